@@ -1,0 +1,1 @@
+"""Dataclasses as arguments of Numba CUDA kernels."""

@@ -1,0 +1,1 @@
+"""Back ends: each loads compiled code and runs it on packed arguments."""

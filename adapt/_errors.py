@@ -1,0 +1,63 @@
+"""The errors that adapt raises. Each carries its faults as data, in `problems`."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Self
+
+
+class Problem(NamedTuple):
+    """One fault: where it is, as a Python expression, what belongs there and what was found."""
+
+    path: str
+    expected: str
+    got: str
+
+    def __str__(self) -> str:
+        return f"{self.path}: expected {self.expected}, got {self.got}"
+
+
+class AdaptError(Exception):
+    """The base of every error from adapt.
+
+    Attributes:
+        problems: Every fault found, each with `path`, `expected` and `got`.
+    """
+
+    def __init__(self, message: str, problems: Iterable[Problem] = ()) -> None:
+        super().__init__(message)
+        self.problems = tuple(problems)
+
+    @classmethod
+    def of(cls, problems: Iterable[Problem], fix: str = "") -> Self:
+        """An error whose message lists `problems` and ends with `fix`."""
+        found = tuple(problems)
+        lines = [str(found[0])] if len(found) == 1 else [f"{len(found)} problems:", *(f"  {p}" for p in found)]
+        return cls("\n".join([*lines, fix] if fix else lines), found)
+
+    @classmethod
+    def at(cls, path: str, expected: str, got: str, fix: str = "") -> Self:
+        """An error for one fault."""
+        return cls.of([Problem(path, expected, got)], fix)
+
+
+class StructDefinitionError(AdaptError, TypeError):
+    """A class has a field that could not change device."""
+
+
+class FieldError(AdaptError, ValueError):
+    """A value does not fit its field, or cannot be moved."""
+
+
+class LaunchError(AdaptError, TypeError):
+    """The arguments or the launch shape do not fit the kernel."""
+
+
+class KernelError(AdaptError):
+    """The kernel's body does not compile, or uses a feature that the device lacks."""
+
+
+class DeviceError(AdaptError, RuntimeError):
+    """No such device, a missing package, exhausted memory or a driver error."""
+
+
+class TransferWarning(UserWarning):
+    """A GPU launch had to copy host arrays to the device and back."""
