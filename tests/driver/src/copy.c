@@ -1,0 +1,187 @@
+// Copies and fills.
+#include <inttypes.h>
+
+#include "driver.h"
+
+typedef enum { HOST_SIDE, DEVICE_SIDE, EITHER_SIDE } Side;
+
+static size_t extent(const Copy *copy, size_t pitch) { return (copy->height - 1) * pitch + copy->width; }
+
+static Copy one_row(uintptr_t to, uintptr_t from, size_t size) {
+    return (Copy){.to = to, .from = from, .width = size, .height = 1, .to_pitch = size, .from_pitch = size};
+}
+
+static CUresult check_range(uintptr_t address, size_t size, Side side, bool *on_device) {
+    Allocation *allocation = allocation_at(address);
+    *on_device = side == EITHER_SIDE ? !on_host(allocation) : side == DEVICE_SIDE;
+    if (!allocation) {
+        REQUIRE(side != DEVICE_SIDE && address && !is_freed(address), INVALID_VALUE);
+        return CUDA_SUCCESS;
+    }
+    REQUIRE(size <= allocation->base + allocation->size - address, INVALID_VALUE);
+    REQUIRE(side != HOST_SIDE || on_host(allocation) || allocation->space == MANAGED, INVALID_VALUE);
+    return CUDA_SUCCESS;
+}
+
+static CUresult start_copy(Copy copy, Side to, Side from, CUstream handle, bool blocking) {
+    Stream *stream;
+    TRY(find_stream(handle, &stream));
+    if (!copy.width || !copy.height) return CUDA_SUCCESS;
+    TRY(check_range(copy.to, extent(&copy, copy.to_pitch), to, &copy.to_device));
+    TRY(check_range(copy.from, extent(&copy, copy.from_pitch), from, &copy.from_device));
+    TRY(submit(stream, &(Work){COPY, .copy = copy}));
+    // Even the blocking calls do not wait for a copy from device memory to device memory.
+    return blocking && !(copy.to_device && copy.from_device) ? synchronise_stream(stream) : CUDA_SUCCESS;
+}
+
+static CUresult start_fill(Fill fill, CUstream handle) {
+    Stream *stream;
+    bool on_device;
+    TRY(find_stream(handle, &stream));
+    if (!fill.count) return CUDA_SUCCESS;
+    REQUIRE(fill.to % fill.item_size == 0 && fill.count <= DEVICE_MEMORY, INVALID_VALUE);
+    TRY(check_range(fill.to, fill.count * fill.item_size, DEVICE_SIDE, &on_device));
+    return submit(stream, &(Work){FILL, .fill = fill});
+}
+
+void count_copy(const Copy *copy) {
+    size_t bytes = copy->width * copy->height;
+    if (copy->to_device && copy->from_device) counts.dtod++, counts.dtod_bytes += bytes;
+    else if (copy->to_device) counts.htod++, counts.htod_bytes += bytes;
+    else if (copy->from_device) counts.dtoh++, counts.dtoh_bytes += bytes;
+}
+
+static void copy_rows(const Copy *copy, char *to, size_t to_pitch, const char *from, size_t from_pitch) {
+    for (size_t row = 0; row < copy->height; row++)
+        memmove(to + row * to_pitch, from + row * from_pitch, copy->width);
+}
+
+// A real driver stages pageable memory before it returns, and reads pinned memory only when the copy runs.
+void take_snapshot(Copy *copy) {
+    if (allocation_at(copy->from)) return;
+    copy->snapshot = new_zeroed(copy->width * copy->height);
+    copy_rows(copy, copy->snapshot, copy->width, (char *)copy->from, copy->from_pitch);
+}
+
+static void check_live(const char *what, uintptr_t address) {
+    if (is_freed(address)) violation("a %s freed memory at 0x%" PRIxPTR, what, address);
+}
+
+void run_copy(const Copy *copy) {
+    check_live("copy read", copy->from);
+    check_live("copy wrote", copy->to);
+    if (copy->snapshot) copy_rows(copy, (char *)copy->to, copy->to_pitch, copy->snapshot, copy->width);
+    else copy_rows(copy, (char *)copy->to, copy->to_pitch, (char *)copy->from, copy->from_pitch);
+}
+
+void run_fill(const Fill *fill) {
+    check_live("memset wrote", fill->to);
+    if (fill->item_size == 1) {
+        memset((void *)fill->to, fill->value, fill->count);
+        return;
+    }
+    for (size_t i = 0; i < fill->count; i++)
+        memcpy((char *)fill->to + i * fill->item_size, &fill->value, fill->item_size);
+}
+
+CUresult cuMemcpyHtoD(CUdeviceptr to, const void *from, size_t size) {
+    ENTER_CONTEXT();
+    return start_copy(one_row(to, (uintptr_t)from, size), DEVICE_SIDE, HOST_SIDE, NULL, true);
+}
+
+CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t size, CUstream stream) {
+    ENTER_CONTEXT();
+    return start_copy(one_row(to, (uintptr_t)from, size), DEVICE_SIDE, HOST_SIDE, stream, false);
+}
+
+CUresult cuMemcpyDtoH(void *to, CUdeviceptr from, size_t size) {
+    ENTER_CONTEXT();
+    return start_copy(one_row((uintptr_t)to, from, size), HOST_SIDE, DEVICE_SIDE, NULL, true);
+}
+
+CUresult cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t size, CUstream stream) {
+    ENTER_CONTEXT();
+    return start_copy(one_row((uintptr_t)to, from, size), HOST_SIDE, DEVICE_SIDE, stream, false);
+}
+
+CUresult cuMemcpyDtoD(CUdeviceptr to, CUdeviceptr from, size_t size) {
+    ENTER_CONTEXT();
+    return start_copy(one_row(to, from, size), DEVICE_SIDE, DEVICE_SIDE, NULL, true);
+}
+
+CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream) {
+    ENTER_CONTEXT();
+    return start_copy(one_row(to, from, size), DEVICE_SIDE, DEVICE_SIDE, stream, false);
+}
+
+CUresult cuMemcpy(CUdeviceptr to, CUdeviceptr from, size_t size) {
+    ENTER_CONTEXT();
+    return start_copy(one_row(to, from, size), EITHER_SIDE, EITHER_SIDE, NULL, true);
+}
+
+CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream) {
+    ENTER_CONTEXT();
+    return start_copy(one_row(to, from, size), EITHER_SIDE, EITHER_SIDE, stream, false);
+}
+
+CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext to_context, CUdeviceptr from, CUcontext from_context,
+                           size_t size, CUstream stream) {
+    ENTER_CONTEXT();
+    REQUIRE(lookup(CONTEXT, to_context) && lookup(CONTEXT, from_context), INVALID_CONTEXT);
+    Allocation *target = allocation_at(to), *source = allocation_at(from);
+    REQUIRE(!target || target->context->handle == to_context, INVALID_VALUE);
+    REQUIRE(!source || source->context->handle == from_context, INVALID_VALUE);
+    return start_copy(one_row(to, from, size), DEVICE_SIDE, DEVICE_SIDE, stream, false);
+}
+
+static CUresult locate(CUmemorytype type, const void *host, CUdeviceptr device, uintptr_t *address, Side *side) {
+    REQUIRE(type != CU_MEMORYTYPE_ARRAY, NOT_SUPPORTED);
+    REQUIRE(type >= CU_MEMORYTYPE_HOST && type <= CU_MEMORYTYPE_UNIFIED, INVALID_VALUE);
+    *address = type == CU_MEMORYTYPE_HOST ? (uintptr_t)host : device;
+    *side = type == CU_MEMORYTYPE_HOST ? HOST_SIDE : type == CU_MEMORYTYPE_DEVICE ? DEVICE_SIDE : EITHER_SIDE;
+    return CUDA_SUCCESS;
+}
+
+static CUresult start_2d_copy(const CUDA_MEMCPY2D *p, CUstream stream, bool blocking) {
+    Copy copy = {.width = p->WidthInBytes, .height = p->Height, .to_pitch = p->dstPitch, .from_pitch = p->srcPitch};
+    Side to, from;
+    TRY(locate(p->dstMemoryType, p->dstHost, p->dstDevice, &copy.to, &to));
+    TRY(locate(p->srcMemoryType, p->srcHost, p->srcDevice, &copy.from, &from));
+    REQUIRE(p->dstPitch >= p->dstXInBytes + copy.width && p->dstPitch <= INT32_MAX, INVALID_VALUE);
+    REQUIRE(p->srcPitch >= p->srcXInBytes + copy.width && p->srcPitch <= INT32_MAX, INVALID_VALUE);
+    copy.to += p->dstY * p->dstPitch + p->dstXInBytes;
+    copy.from += p->srcY * p->srcPitch + p->srcXInBytes;
+    return start_copy(copy, to, from, stream, blocking);
+}
+
+CUresult cuMemcpy2D(const CUDA_MEMCPY2D *copy) {
+    ENTER_CONTEXT();
+    return start_2d_copy(copy, NULL, true);
+}
+
+CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *copy, CUstream stream) {
+    ENTER_CONTEXT();
+    return start_2d_copy(copy, stream, false);
+}
+
+// A memset of device memory does not wait for the device, with or without Async in its name.
+
+CUresult cuMemsetD8(CUdeviceptr to, unsigned char value, size_t count) {
+    ENTER_CONTEXT();
+    return start_fill((Fill){to, count, sizeof value, value}, NULL);
+}
+
+CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t count, CUstream stream) {
+    ENTER_CONTEXT();
+    return start_fill((Fill){to, count, sizeof value, value}, stream);
+}
+
+CUresult cuMemsetD32(CUdeviceptr to, unsigned value, size_t count) {
+    ENTER_CONTEXT();
+    return start_fill((Fill){to, count, sizeof value, value}, NULL);
+}
+
+CUresult cuMemsetD32Async(CUdeviceptr to, unsigned value, size_t count, CUstream stream) {
+    ENTER_CONTEXT();
+    return start_fill((Fill){to, count, sizeof value, value}, stream);
+}

@@ -1,0 +1,230 @@
+// Stream capture and graphs. A graph is a list that replays in the order of capture.
+#include <pthread.h>
+
+#include "driver.h"
+
+typedef struct {
+    Work *nodes;
+    size_t count;
+} Graph;
+
+// Member 0 began the capture. The others joined by waiting for an event recorded in it.
+struct Capture {
+    Capture *next;
+    uint64_t id;
+    Graph *graph;
+    CUstreamCaptureMode mode;
+    pthread_t thread;
+    bool invalidated;
+    int member_count;
+    Stream *members[MAX_CAPTURE_STREAMS];
+    CapturePoint seen[MAX_CAPTURE_STREAMS];
+};
+
+static Capture *captures;
+static _Thread_local CUstreamCaptureMode thread_mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
+
+static void add_node(Graph *graph, Work work) {
+    if (work.kind == LAUNCH) work.launch.params = duplicate(work.launch.params, work.launch.params_size);
+    APPEND(graph->nodes, graph->count, work);
+}
+
+static void free_graph(Graph *graph) {
+    for (size_t i = 0; i < graph->count; i++)
+        if (graph->nodes[i].kind == LAUNCH) free(graph->nodes[i].launch.params);
+    free(graph->nodes);
+    free(graph);
+}
+
+static CUresult invalidate(Capture *capture, CUresult error) {
+    capture->invalidated = true;
+    return error;
+}
+
+static void join(Capture *capture, Stream *stream) {
+    stream->capture = capture;
+    stream->capture_member = capture->member_count++;
+    capture->members[stream->capture_member] = stream;
+    capture->seen[stream->capture_member].capture_id = capture->id;
+}
+
+static Graph *close_capture(Capture *capture) {
+    Graph *graph = capture->graph;
+    for (int i = 0; i < capture->member_count; i++) capture->members[i]->capture = NULL;
+    Capture **link = &captures;
+    while (*link != capture) link = &(*link)->next;
+    *link = capture->next;
+    free(capture);
+    return graph;
+}
+
+void abandon_captures(void) {
+    while (captures) free_graph(close_capture(captures));
+}
+
+CUresult capture_work(Stream *stream, const Work *work) {
+    REQUIRE(!stream->capture->invalidated, STREAM_CAPTURE_INVALIDATED);
+    add_node(stream->capture->graph, *work);
+    stream->capture->seen[stream->capture_member].nodes[stream->capture_member]++;
+    return CUDA_SUCCESS;
+}
+
+CapturePoint capture_point(const Stream *stream) {
+    return stream->capture ? stream->capture->seen[stream->capture_member] : (CapturePoint){0};
+}
+
+CUresult capture_wait(Stream *stream, const CapturePoint *point) {
+    Capture *capture = captures;
+    while (capture && capture->id != point->capture_id) capture = capture->next;
+    if (stream->capture && stream->capture != capture)
+        return invalidate(stream->capture,
+                          capture ? CUDA_ERROR_STREAM_CAPTURE_MERGE : CUDA_ERROR_STREAM_CAPTURE_ISOLATION);
+    REQUIRE(capture, INVALID_VALUE);
+    if (stream == stream->context->legacy) return invalidate(capture, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
+    if (!stream->capture) {
+        REQUIRE(capture->member_count < MAX_CAPTURE_STREAMS, NOT_SUPPORTED);
+        join(capture, stream);
+    }
+    size_t *seen = capture->seen[stream->capture_member].nodes;
+    for (int i = 0; i < capture->member_count; i++)
+        if (seen[i] < point->nodes[i]) seen[i] = point->nodes[i];
+    return CUDA_SUCCESS;
+}
+
+static Capture *capture_blocking(const Stream *stream) {
+    if (stream != stream->context->legacy) return NULL;
+    for (Capture *capture = captures; capture; capture = capture->next)
+        for (int i = 0; i < capture->member_count; i++)
+            if (capture->members[i]->context == stream->context && is_blocking(capture->members[i])) return capture;
+    return NULL;
+}
+
+// The legacy stream would have to wait for a blocking stream that is being captured.
+CUresult refuse_implicit_capture(const Stream *stream) {
+    Capture *capture = capture_blocking(stream);
+    return capture ? invalidate(capture, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT) : CUDA_SUCCESS;
+}
+
+CUresult refuse_in_capture(const Stream *stream) {
+    if (stream->capture) return invalidate(stream->capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+    return refuse_implicit_capture(stream);
+}
+
+CUresult refuse_context_sync(const Context *context) {
+    for (Capture *capture = captures; capture; capture = capture->next)
+        if (capture->members[0]->context == context) return invalidate(capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+    return CUDA_SUCCESS;
+}
+
+// Allocating and freeing are "potentially unsafe": see cuThreadExchangeStreamCaptureMode in cuda.h.
+CUresult refuse_unsafe_call(void) {
+    if (thread_mode == CU_STREAM_CAPTURE_MODE_RELAXED) return CUDA_SUCCESS;
+    for (Capture *capture = captures; capture; capture = capture->next) {
+        bool forbids = pthread_equal(capture->thread, pthread_self())
+                           ? capture->mode != CU_STREAM_CAPTURE_MODE_RELAXED
+                           : capture->mode == CU_STREAM_CAPTURE_MODE_GLOBAL && thread_mode == capture->mode;
+        if (forbids) return invalidate(capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+    }
+    return CUDA_SUCCESS;
+}
+
+CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode) {
+    ENTER();
+    REQUIRE(*mode <= CU_STREAM_CAPTURE_MODE_RELAXED, INVALID_VALUE);
+    CUstreamCaptureMode previous = thread_mode;
+    thread_mode = *mode;
+    *mode = previous;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamBeginCapture(CUstream handle, CUstreamCaptureMode mode) {
+    static uint64_t serial;
+    ENTER_STREAM(stream, handle);
+    REQUIRE(mode <= CU_STREAM_CAPTURE_MODE_RELAXED, INVALID_VALUE);
+    REQUIRE(stream != stream->context->legacy, STREAM_CAPTURE_UNSUPPORTED);
+    REQUIRE(!stream->capture, ILLEGAL_STATE);
+    Capture *capture = NEW(Capture);
+    *capture = (Capture){.next = captures, .id = ++serial, .graph = NEW(Graph), .mode = mode, .thread = pthread_self()};
+    captures = capture;
+    join(capture, stream);
+    return CUDA_SUCCESS;
+}
+
+static CUresult outcome(const Capture *capture) {
+    REQUIRE(!capture->invalidated, STREAM_CAPTURE_INVALIDATED);
+    for (int i = 1; i < capture->member_count; i++)
+        REQUIRE(capture->seen[0].nodes[i] == capture->seen[i].nodes[i], STREAM_CAPTURE_UNJOINED);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamEndCapture(CUstream handle, CUgraph *graph_handle) {
+    ENTER_STREAM(stream, handle);
+    Capture *capture = stream->capture;
+    *graph_handle = NULL;
+    REQUIRE(capture, ILLEGAL_STATE);
+    REQUIRE(stream->capture_member == 0, STREAM_CAPTURE_UNMATCHED);
+    REQUIRE(capture->mode == CU_STREAM_CAPTURE_MODE_RELAXED || pthread_equal(capture->thread, pthread_self()),
+            STREAM_CAPTURE_WRONG_THREAD);
+    CUresult result = outcome(capture);
+    Graph *graph = close_capture(capture);
+    if (result != CUDA_SUCCESS) {
+        free_graph(graph);
+        return result;
+    }
+    live.graphs++;
+    *graph_handle = open_handle(GRAPH, graph);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamIsCapturing(CUstream handle, CUstreamCaptureStatus *status) {
+    ENTER_STREAM(stream, handle);
+    REQUIRE(!capture_blocking(stream), STREAM_CAPTURE_IMPLICIT);
+    if (!stream->capture) *status = CU_STREAM_CAPTURE_STATUS_NONE;
+    else if (stream->capture->invalidated) *status = CU_STREAM_CAPTURE_STATUS_INVALIDATED;
+    else *status = CU_STREAM_CAPTURE_STATUS_ACTIVE;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphInstantiateWithFlags(CUgraphExec *handle, CUgraph graph_handle, unsigned long long flags) {
+    ENTER_CONTEXT();
+    Graph *graph = lookup(GRAPH, graph_handle);
+    REQUIRE(graph, INVALID_VALUE);
+    Graph *copy = NEW(Graph);
+    for (size_t i = 0; i < graph->count; i++) add_node(copy, graph->nodes[i]);
+    live.graphs++;
+    *handle = open_handle(GRAPH_EXEC, copy);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphLaunch(CUgraphExec handle, CUstream stream_handle) {
+    ENTER_STREAM(stream, stream_handle);
+    Graph *graph = lookup(GRAPH_EXEC, handle);
+    REQUIRE(graph, INVALID_VALUE);
+    TRY(refuse_in_capture(stream));
+    counts.graph_launches++;
+    for (size_t i = 0; i < graph->count; i++) {
+        Work work = graph->nodes[i];
+        if (work.kind == LAUNCH) work.launch.stream = (uintptr_t)stream_handle;
+        TRY(submit(stream, &work));
+    }
+    return CUDA_SUCCESS;
+}
+
+static CUresult destroy(Kind kind, void *handle) {
+    Graph *graph = lookup(kind, handle);
+    REQUIRE(graph, INVALID_VALUE);
+    close_handle(handle);
+    free_graph(graph);
+    live.graphs--;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphDestroy(CUgraph handle) {
+    ENTER();
+    return destroy(GRAPH, handle);
+}
+
+CUresult cuGraphExecDestroy(CUgraphExec handle) {
+    ENTER();
+    return destroy(GRAPH_EXEC, handle);
+}
