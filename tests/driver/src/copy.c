@@ -134,7 +134,8 @@ CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext to_context, CUdeviceptr fro
     return start_copy(one_row(to, from, size), DEVICE_SIDE, DEVICE_SIDE, stream, false);
 }
 
-static CUresult locate(CUmemorytype type, const void *host, CUdeviceptr device, uintptr_t *address, Side *side) {
+static CUresult locate(CUmemorytype type, const void *host, CUdeviceptr device, uintptr_t *address,
+                       Side *side) {
     REQUIRE(type != CU_MEMORYTYPE_ARRAY, NOT_SUPPORTED);
     REQUIRE(type >= CU_MEMORYTYPE_HOST && type <= CU_MEMORYTYPE_UNIFIED, INVALID_VALUE);
     *address = type == CU_MEMORYTYPE_HOST ? (uintptr_t)host : device;
@@ -143,7 +144,8 @@ static CUresult locate(CUmemorytype type, const void *host, CUdeviceptr device, 
 }
 
 static CUresult start_2d_copy(const CUDA_MEMCPY2D *p, CUstream stream, bool blocking) {
-    Copy copy = {.width = p->WidthInBytes, .height = p->Height, .to_pitch = p->dstPitch, .from_pitch = p->srcPitch};
+    Copy copy = {
+        .width = p->WidthInBytes, .height = p->Height, .to_pitch = p->dstPitch, .from_pitch = p->srcPitch};
     Side to, from;
     TRY(locate(p->dstMemoryType, p->dstHost, p->dstDevice, &copy.to, &to));
     TRY(locate(p->srcMemoryType, p->srcHost, p->srcDevice, &copy.from, &from));

@@ -20,13 +20,17 @@ static const Elf64_Shdr *section(const Elf64_Ehdr *elf, size_t index) {
     return (const Elf64_Shdr *)((const char *)elf + elf->e_shoff) + index;
 }
 
-static const char *contents(const Elf64_Ehdr *elf, const Elf64_Shdr *s) { return (const char *)elf + s->sh_offset; }
+static const char *contents(const Elf64_Ehdr *elf, const Elf64_Shdr *s) {
+    return (const char *)elf + s->sh_offset;
+}
 
 static const char *section_name(const Elf64_Ehdr *elf, const Elf64_Shdr *s) {
     return contents(elf, section(elf, elf->e_shstrndx)) + s->sh_name;
 }
 
-static bool starts_with(const char *text, const char *prefix) { return !strncmp(text, prefix, strlen(prefix)); }
+static bool starts_with(const char *text, const char *prefix) {
+    return !strncmp(text, prefix, strlen(prefix));
+}
 
 static const Elf64_Shdr *find_section(const Elf64_Ehdr *elf, const char *prefix, const char *rest) {
     for (size_t i = 0; i < elf->e_shnum; i++) {
@@ -107,7 +111,8 @@ CUresult parse_cubin(const void *image, Cubin *cubin) {
         if (symbol->st_shndx == SHN_UNDEF || symbol->st_shndx >= elf->e_shnum) continue;
         if (type == STT_FUNC && symbol->st_other & SYMBOL_IS_KERNEL)
             APPEND(cubin->kernels, cubin->kernel_count, read_kernel(elf, name, i));
-        if ((type == STT_OBJECT || type == SYMBOL_CUDA_OBJECT) && symbol->st_size) read_global(cubin, elf, name, symbol);
+        if ((type == STT_OBJECT || type == SYMBOL_CUDA_OBJECT) && symbol->st_size)
+            read_global(cubin, elf, name, symbol);
     }
     return CUDA_SUCCESS;
 }

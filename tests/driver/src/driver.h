@@ -26,15 +26,15 @@ enum {
 };
 #define DEVICE_MEMORY ((size_t)16 << 30)
 
-#define TRY(call)                                  \
-    do {                                           \
-        CUresult result_ = (call);                 \
+#define TRY(call)                                    \
+    do {                                             \
+        CUresult result_ = (call);                   \
         if (result_ != CUDA_SUCCESS) return result_; \
     } while (0)
 
-#define REQUIRE(condition, error)                     \
-    do {                                              \
-        if (!(condition)) return CUDA_ERROR_##error;  \
+#define REQUIRE(condition, error)                    \
+    do {                                             \
+        if (!(condition)) return CUDA_ERROR_##error; \
     } while (0)
 
 // Holds the lock until the end of the scope.

@@ -15,7 +15,8 @@ typedef struct {
 
 CUresult cuEventCreate(CUevent *handle, unsigned flags) {
     ENTER_CONTEXT();
-    REQUIRE(!(flags & ~(CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING | CU_EVENT_INTERPROCESS)), INVALID_VALUE);
+    REQUIRE(!(flags & ~(CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING | CU_EVENT_INTERPROCESS)),
+            INVALID_VALUE);
     Event *event = NEW(Event);
     event->context = current_context();
     event->flags = flags;
@@ -52,8 +53,7 @@ CUresult cuStreamWaitEvent(CUstream stream_handle, CUevent handle, unsigned flag
     TRY(refuse_implicit_capture(stream));
     if (event->captured.capture_id || (stream->capture && event->mark.stream))
         TRY(capture_wait(stream, &event->captured));
-    else if (!stream->capture)
-        wait_for_mark(stream, event->mark);
+    else if (!stream->capture) wait_for_mark(stream, event->mark);
     counts.event_waits++;
     return CUDA_SUCCESS;
 }

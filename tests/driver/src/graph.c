@@ -95,7 +95,8 @@ static Capture *capture_blocking(const Stream *stream) {
     if (stream != stream->context->legacy) return NULL;
     for (Capture *capture = captures; capture; capture = capture->next)
         for (int i = 0; i < capture->member_count; i++)
-            if (capture->members[i]->context == stream->context && is_blocking(capture->members[i])) return capture;
+            if (capture->members[i]->context == stream->context && is_blocking(capture->members[i]))
+                return capture;
     return NULL;
 }
 
@@ -112,7 +113,8 @@ CUresult refuse_in_capture(const Stream *stream) {
 
 CUresult refuse_context_sync(const Context *context) {
     for (Capture *capture = captures; capture; capture = capture->next)
-        if (capture->members[0]->context == context) return invalidate(capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+        if (capture->members[0]->context == context)
+            return invalidate(capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
     return CUDA_SUCCESS;
 }
 
@@ -144,7 +146,8 @@ CUresult cuStreamBeginCapture(CUstream handle, CUstreamCaptureMode mode) {
     REQUIRE(stream != stream->context->legacy, STREAM_CAPTURE_UNSUPPORTED);
     REQUIRE(!stream->capture, ILLEGAL_STATE);
     Capture *capture = NEW(Capture);
-    *capture = (Capture){.next = captures, .id = ++serial, .graph = NEW(Graph), .mode = mode, .thread = pthread_self()};
+    *capture = (Capture){
+        .next = captures, .id = ++serial, .graph = NEW(Graph), .mode = mode, .thread = pthread_self()};
     captures = capture;
     join(capture, stream);
     return CUDA_SUCCESS;

@@ -1,4 +1,5 @@
-// A handle is a serial number and a slot, never a pointer, so a stale or made-up one is an error, not a crash.
+// A handle is a serial number and a slot, never a pointer, so a stale or made-up one is an error, not a
+// crash.
 #include "driver.h"
 
 enum { SLOT_BITS = 20, SLOTS = 1 << SLOT_BITS };

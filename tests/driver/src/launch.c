@@ -96,7 +96,8 @@ static CUresult start(const CUlaunchConfig *config, bool cooperative, CUfunction
 static void check_pointer(const Launch *launch, size_t index, uintptr_t address) {
     const Allocation *allocation = allocation_at(address);
     if (is_freed(address))
-        violation("parameter %zu of %s points into freed memory at 0x%" PRIxPTR, index, launch->name, address);
+        violation("parameter %zu of %s points into freed memory at 0x%" PRIxPTR, index, launch->name,
+                  address);
     if (!allocation || allocation->space != DEVICE) return;
     int owner = allocation->context->device;
     if (owner != launch->device && !contexts[launch->device].peer_access[owner])
@@ -120,9 +121,9 @@ bool check_launch(const Launch *launch) {
     return true;
 }
 
-CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
-                        unsigned block_y, unsigned block_z, unsigned shared, CUstream stream, void **params,
-                        void **extra) {
+CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
+                        CUstream stream, void **params, void **extra) {
     ENTER();
     CUlaunchConfig config = {grid_x, grid_y, grid_z, block_x, block_y, block_z, shared, stream};
     return start(&config, false, function, params, extra);

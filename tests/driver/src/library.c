@@ -86,7 +86,8 @@ CUresult cuLibraryGetKernel(CUkernel *kernel, CUlibrary handle, const char *name
 
 CUresult cuLibraryEnumerateKernels(CUkernel *kernels, unsigned count, CUlibrary handle) {
     ENTER_LIBRARY(library, handle);
-    for (size_t i = 0; i < count && i < library->cubin.kernel_count; i++) kernels[i] = library->kernels[i].handle;
+    for (size_t i = 0; i < count && i < library->cubin.kernel_count; i++)
+        kernels[i] = library->kernels[i].handle;
     return CUDA_SUCCESS;
 }
 

@@ -131,10 +131,8 @@ CUresult cuMemGetAddressRange(CUdeviceptr *base, size_t *size, CUdeviceptr point
 
 // For a pointer that CUDA does not know, `a` is NULL and the answers are defaults.
 static CUresult describe(void *out, CUpointer_attribute attribute, CUdeviceptr pointer, const Allocation *a) {
-#define ANSWER(name, type, value, otherwise)       \
-    case CU_POINTER_ATTRIBUTE_##name:              \
-        *(type *)out = a ? (value) : (otherwise);  \
-        return CUDA_SUCCESS
+#define ANSWER(name, type, value, otherwise) \
+    case CU_POINTER_ATTRIBUTE_##name: *(type *)out = a ? (value) : (otherwise); return CUDA_SUCCESS
     switch (attribute) {
         ANSWER(CONTEXT, CUcontext, a->context->handle, NULL);
         ANSWER(MEMORY_TYPE, unsigned, on_host(a) ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE, 0);
@@ -145,8 +143,7 @@ static CUresult describe(void *out, CUpointer_attribute attribute, CUdeviceptr p
         ANSWER(BUFFER_ID, unsigned long long, a->id, 0);
         ANSWER(RANGE_START_ADDR, CUdeviceptr, a->base, 0);
         ANSWER(RANGE_SIZE, size_t, a->size, 0);
-    default:
-        return CUDA_ERROR_NOT_SUPPORTED;
+    default: return CUDA_ERROR_NOT_SUPPORTED;
     }
 #undef ANSWER
 }
@@ -164,6 +161,7 @@ CUresult cuPointerGetAttribute(void *out, CUpointer_attribute attribute, CUdevic
 CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *attributes, void **out,
                                 CUdeviceptr pointer) {
     ENTER();
-    for (unsigned i = 0; i < count; i++) TRY(describe(out[i], attributes[i], pointer, allocation_at(pointer)));
+    for (unsigned i = 0; i < count; i++)
+        TRY(describe(out[i], attributes[i], pointer, allocation_at(pointer)));
     return CUDA_SUCCESS;
 }

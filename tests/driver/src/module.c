@@ -18,7 +18,8 @@ Module *load_module(const Cubin *cubin, Context *context) {
     for (size_t i = 0; i < cubin->kernel_count; i++) {
         const KernelInfo *info = &cubin->kernels[i];
         Function *function = &module->functions[i];
-        *function = (Function){open_handle(FUNCTION, function), info, module, DEFAULT_SHARED - info->static_shared, -1};
+        *function = (Function){open_handle(FUNCTION, function), info, module,
+                               DEFAULT_SHARED - info->static_shared, -1};
     }
     for (size_t i = 0; i < cubin->global_count; i++) {
         const GlobalInfo *info = &cubin->globals[i];
@@ -72,9 +73,7 @@ CUresult get_attribute(const Function *function, CUfunction_attribute attribute,
     case CU_FUNC_ATTRIBUTE_BINARY_VERSION: *value = 90; break;
     case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES: *value = function->max_dynamic_shared; break;
     case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT: *value = function->carveout; break;
-    default:
-        REQUIRE(attribute < CU_FUNC_ATTRIBUTE_MAX, INVALID_VALUE);
-        *value = 0;
+    default: REQUIRE(attribute < CU_FUNC_ATTRIBUTE_MAX, INVALID_VALUE); *value = 0;
     }
     return CUDA_SUCCESS;
 }
@@ -154,7 +153,8 @@ CUresult cuFuncGetParamInfo(CUfunction handle, size_t index, size_t *offset, siz
     return get_param(function->info, index, offset, size);
 }
 
-CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction handle, int threads, size_t shared) {
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction handle, int threads,
+                                                     size_t shared) {
     ENTER_CONTEXT();
     Function *function = find_function(handle, current_context());
     REQUIRE(function, INVALID_HANDLE);

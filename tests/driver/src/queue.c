@@ -67,14 +67,9 @@ static void pop(Stream *stream) {
 static void run(const Work *work) {
     if (stopped) return;
     switch (work->kind) {
-    case WAIT:
-        break;
-    case COPY:
-        run_copy(&work->copy);
-        break;
-    case FILL:
-        run_fill(&work->fill);
-        break;
+    case WAIT: break;
+    case COPY: run_copy(&work->copy); break;
+    case FILL: run_fill(&work->fill); break;
     case LAUNCH:
         if (record_only || !check_launch(&work->launch)) break;
         unlock();
@@ -106,7 +101,8 @@ CUresult submit(Stream *stream, const Work *work) {
     }
     Op op = {.work = *work};
     if (work->kind == COPY) take_snapshot(&op.work.copy);
-    if (work->kind == LAUNCH) op.work.launch.params = duplicate(work->launch.params, work->launch.params_size);
+    if (work->kind == LAUNCH)
+        op.work.launch.params = duplicate(work->launch.params, work->launch.params_size);
     add_implicit_needs(&op, stream);
     push(stream, &op);
     return CUDA_SUCCESS;

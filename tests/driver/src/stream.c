@@ -22,7 +22,8 @@ CUresult find_stream(CUstream handle, Stream **stream) {
         *stream = context->legacy;
         return CUDA_SUCCESS;
     }
-    if (!per_thread[context->device]) per_thread[context->device] = new_stream(context, CU_STREAM_DEFAULT, handle);
+    if (!per_thread[context->device])
+        per_thread[context->device] = new_stream(context, CU_STREAM_DEFAULT, handle);
     *stream = per_thread[context->device];
     return CUDA_SUCCESS;
 }
@@ -83,7 +84,9 @@ CUresult cuStreamGetCtx_v2(CUstream handle, CUcontext *context, CUgreenCtx *gree
     return CUDA_SUCCESS;
 }
 
-CUresult cuStreamGetCtx(CUstream handle, CUcontext *context) { return cuStreamGetCtx_v2(handle, context, NULL); }
+CUresult cuStreamGetCtx(CUstream handle, CUcontext *context) {
+    return cuStreamGetCtx_v2(handle, context, NULL);
+}
 
 CUresult cuStreamGetDevice(CUstream handle, CUdevice *device) {
     ENTER_STREAM(stream, handle);
