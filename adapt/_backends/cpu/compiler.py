@@ -1,0 +1,64 @@
+"""The passes from NVVM IR to host object code, in order."""
+
+from collections.abc import Sequence
+
+from adapt._backends.cpu import layout, library, rewrite, runtime, support
+from adapt._backends.cpu.abi import WORK_SYMBOL, ObjectCode
+from adapt._backends.cpu.llvm import Module, Toolchain, processor
+
+
+def compile_object(modules: Sequence[str], entry: str, *, fastmath: bool, debug: bool) -> ObjectCode:
+    """Compiles a kernel to object code for this processor, without loading it."""
+    tools = Toolchain()
+    module, size = host_module(tools, modules, entry, fastmath=fastmath, debug=debug)
+    return ObjectCode(tools.emit(module), processor(), size)
+
+
+def host_module(
+    tools: Toolchain, modules: Sequence[str], entry: str, *, fastmath: bool, debug: bool
+) -> tuple[Module, int]:
+    """The optimised module that runs a launch, and the size of its parameter buffer."""
+    device = tools.link(map(rewrite.detach_from_nvvm, dict.fromkeys(modules)), entry)
+    text = str(device)
+    support.check_code(tools, text)
+    params = layout.parameters(device, entry)
+    alignment = layout.alignment(text)
+    shared = layout.shared_memory(tools, device, alignment)
+
+    kernel = tools.link([_retarget(text, entry, shared, fastmath)], entry)
+    support.check_symbols(kernel)
+
+    coroutines = runtime.needs_coroutines(support.declared(kernel))
+    driver = runtime.source(
+        entry,
+        params,
+        coroutines=coroutines,
+        static_shared=shared.static_size,
+        alignment=alignment,
+        debug=debug,
+    )
+    module = tools.link([str(kernel), library.source(kernel), driver], WORK_SYMBOL)
+    tools.inline(module, keep=(WORK_SYMBOL, runtime.COROUTINE))
+    if coroutines:
+        module = _finish_coroutine(tools, module)
+    tools.optimise(module)
+    return module, params.size
+
+
+def _retarget(text: str, entry: str, shared: layout.SharedMemory, fastmath: bool) -> str:
+    """Turns all that the host lacks into calls, and passes the thread to them."""
+    text = rewrite.hoist_allocas(text)
+    text = rewrite.shared_to_calls(text, shared.offsets)
+    text = rewrite.ptx_to_calls(text)
+    text = rewrite.unsafe_arithmetic_to_calls(text)
+    text = rewrite.exceptions_to_status(text, entry)
+    if fastmath:
+        text = rewrite.add_fastmath_flags(text)
+    return rewrite.pass_thread(text)
+
+
+def _finish_coroutine(tools: Toolchain, module: Module) -> Module:
+    text = str(module)
+    if rewrite.waits_outside_coroutine(text):
+        raise support.unsupported(["a barrier, a warp operation or nanosleep in a recursive function"])
+    return tools.parse(rewrite.connect_suspensions(text))

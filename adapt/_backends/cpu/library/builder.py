@@ -1,0 +1,58 @@
+"""An IR builder with the few extras that the library's definitions share."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from llvmlite import ir
+
+# llvmlite's ir.Value and ir.Type, which have no type information. Calling a type makes a constant.
+Value: TypeAlias = Any
+Type: TypeAlias = Any
+
+# Takes a Builder and the function's arguments, and gives its result.
+Definition: TypeAlias = Callable[..., Value]
+
+I1, I8, I16, I32, I64 = (ir.IntType(width) for width in (1, 8, 16, 32, 64))
+F32, F64 = ir.FloatType(), ir.DoubleType()
+VOID = ir.VoidType()
+
+# The suffixes of CUDA's rounding modes, and LLVM's functions that round to a whole number in that mode.
+ROUNDINGS = {"rn": "rint", "rz": "trunc", "rd": "floor", "ru": "ceil"}
+
+
+class Builder(ir.IRBuilder):  # type: ignore[misc]
+    """Builds the body of one function."""
+
+    @property
+    def result(self) -> Type:
+        """The type that the function returns."""
+        return self.function.ftype.return_type
+
+    def external(self, name: str, result: Type, *args: Value, pure: bool = False) -> Value:
+        """Calls a function that is defined elsewhere."""
+        callee = self.module.globals.get(name)
+        if callee is None:
+            callee = ir.Function(self.module, ir.FunctionType(result, [arg.type for arg in args]), name)
+            callee.attributes.add("nounwind")
+            if pure:
+                callee.attributes.add("readnone")
+        return self.call(callee, args)
+
+    def intrinsic(self, name: str, first: Value, *rest: Value) -> Value:
+        """Calls an LLVM intrinsic whose result has the type of its first argument."""
+        return self.external(f"llvm.{name}.{first.type.intrinsic_name}", first.type, first, *rest)
+
+    def libm(self, name: str, *args: Value, result: Type = None) -> Value:
+        """Calls a function of libm, in the precision of its floating-point argument."""
+        real = next(arg.type for arg in args if arg.type in (F32, F64))
+        # Nobody reads errno, and admitting the write to it would keep calls inside loops.
+        pure = not any(isinstance(arg.type, ir.PointerType) for arg in args)
+        return self.external(name + "f" * (real == F32), result or real, *args, pure=pure)
+
+    def is_nan(self, x: Value) -> Value:
+        return self.fcmp_unordered("uno", x, x)
+
+    def saturate(self, x: Value) -> Value:
+        """Clamps to [0, 1], with 0 for NaN."""
+        positive = self.select(self.fcmp_ordered(">", x, x.type(0)), x, x.type(0))
+        return self.intrinsic("minnum", positive, x.type(1))

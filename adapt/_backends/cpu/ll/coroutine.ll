@@ -1,0 +1,145 @@
+; A thread as an LLVM coroutine, and the state through which a block's threads meet.
+
+; The first five fields are sets of lanes. While it is suspended, a live lane is in exactly one of 1 to 4.
+%Warp = type {
+  i32,         ; 0 live: exists and has not returned
+  i32,         ; 1 ready to be resumed
+  i32,         ; 2 waiting at a barrier
+  i32,         ; 3 waiting at an operation that has a mask
+  i32,         ; 4 waiting at activemask
+  [32 x i64],  ; 5 each lane's request: operation << 32 | mask, or the call site of activemask
+  [32 x i64],  ; 6 the value that each lane brought
+  [32 x i64],  ; 7 a copy of 6 made on release, since one lane moves on before the next has read
+  [32 x i32]   ; 8 the lanes that each lane was released with
+}
+
+; Threads that have reached a barrier, and how many of them brought a true predicate.
+%Tally = type { i32, i32 }
+
+; Lies at the start of the scratch memory. The coroutines' frames follow it.
+%Block = type {
+  %Tally,           ; 0 the barrier that is filling
+  %Tally,           ; 1 the barrier last released
+  i32,              ; 2 the call site of the latest arrival
+  [32 x %Warp],     ; 3
+  [1024 x %Thread]  ; 4
+}
+
+declare token @llvm.coro.id(i32, ptr, ptr, ptr)
+declare i64 @llvm.coro.size.i64()
+declare ptr @llvm.coro.begin(token, ptr)
+declare i8 @llvm.coro.suspend(token, i1)
+declare ptr @llvm.coro.free(token, ptr)
+declare void @llvm.coro.end(ptr, i1, token)
+declare void @llvm.coro.resume(ptr)
+
+; Placeholders that rewrite.py replaces once everything is inlined into @cpu.coroutine:
+; two jumps to its blocks, and a number for the call site that rises in program order.
+declare void @cpu.goto.suspend()
+declare void @cpu.goto.destroy()
+declare i32 @cpu.site()
+
+; Sets up a suspended thread in %frame. Only a coroutine can ask for its frame's size, so this also
+; gives that size, and does nothing else when %frame is null.
+define i64 @cpu.coroutine(ptr %thread, ptr %frame) presplitcoroutine {
+entry:
+  %id = call token @llvm.coro.id(i32 $alignment, ptr null, ptr null, ptr null)
+  %size = call i64 @llvm.coro.size.i64()
+  %asking = icmp eq ptr %frame, null
+  br i1 %asking, label %answer, label %begin
+answer:
+  ret i64 %size
+begin:
+  %handle = call ptr @llvm.coro.begin(token %id, ptr %frame)
+  %how = call i8 @llvm.coro.suspend(token none, i1 false)
+  switch i8 %how, label %suspend [i8 0, label %run  i8 1, label %destroy]
+run:
+  call void @cpu.run_thread(ptr %thread)
+  %live = call ptr @cpu.warp(ptr %thread)
+  %bit = call i32 @cpu.lane_bit(ptr %thread)
+  call void @cpu.remove_lanes(ptr %live, i32 %bit)
+  br label %suspend
+destroy:  ; Never reached, but LLVM knows a suspension by this three-way shape.
+  %memory = call ptr @llvm.coro.free(token %id, ptr %handle)
+  call void @free(ptr %memory)
+  br label %suspend
+suspend:
+  call void @llvm.coro.end(ptr %handle, i1 false, token none)
+  ret i64 0
+}
+
+; Puts the thread in the warp's set number %set, and returns to the scheduler until it is resumed.
+define void @cpu.wait(ptr %thread, i32 %set) {
+entry:
+  %warp = call ptr @cpu.warp(ptr %thread)
+  %lanes = getelementptr i32, ptr %warp, i32 %set
+  %bit = call i32 @cpu.lane_bit(ptr %thread)
+  call void @cpu.add_lanes(ptr %lanes, i32 %bit)
+  %how = call i8 @llvm.coro.suspend(token none, i1 false)
+  switch i8 %how, label %suspend [i8 0, label %resume  i8 1, label %destroy]
+suspend:
+  call void @cpu.goto.suspend()
+  unreachable
+destroy:
+  call void @cpu.goto.destroy()
+  unreachable
+resume:
+  ret void
+}
+
+; The scheduler stops the block when a thread suspends with a status.
+define void @cpu.fail_if(ptr %thread, i1 %wrong, i32 %status) {
+entry:
+  br i1 %wrong, label %fail, label %pass
+fail:
+  call void @cpu.report(ptr %thread, i32 %status)
+  br label %pass
+pass:
+  ret void
+}
+
+define ptr @cpu.block(ptr %thread) {
+  %at = getelementptr %Thread, ptr %thread, i32 0, i32 9
+  %block = load ptr, ptr %at
+  ret ptr %block
+}
+
+define ptr @cpu.warp(ptr %thread) {
+  %block = call ptr @cpu.block(ptr %thread)
+  %index = call i32 @cpu.index(ptr %thread)
+  %number = lshr i32 %index, 5
+  %warp = getelementptr %Block, ptr %block, i32 0, i32 3, i32 %number
+  ret ptr %warp
+}
+
+define void @cpu.add_lanes(ptr %set, i32 %lanes) {
+  %old = load i32, ptr %set
+  %new = or i32 %old, %lanes
+  store i32 %new, ptr %set
+  ret void
+}
+
+define void @cpu.remove_lanes(ptr %set, i32 %lanes) {
+  %old = load i32, ptr %set
+  %others = xor i32 %lanes, -1
+  %new = and i32 %old, %others
+  store i32 %new, ptr %set
+  ret void
+}
+
+define i32 @cpu.lowest_lane(i32 %lanes) {
+  %lane = call i32 @llvm.cttz.i32(i32 %lanes, i1 false)
+  ret i32 %lane
+}
+
+; The lanes among %lanes whose entry in a [32 x i64] equals %value.
+define i32 @cpu.lanes_with(ptr %entries, i64 %value, i32 %lanes) {
+  %loaded = load <32 x i64>, ptr %entries, align 8
+  %all = freeze <32 x i64> %loaded  ; the other lanes' entries may never have been written
+  %one = insertelement <32 x i64> poison, i64 %value, i32 0
+  %each = shufflevector <32 x i64> %one, <32 x i64> poison, <32 x i32> zeroinitializer
+  %equal = icmp eq <32 x i64> %all, %each
+  %bits = bitcast <32 x i1> %equal to i32
+  %found = and i32 %bits, %lanes
+  ret i32 %found
+}

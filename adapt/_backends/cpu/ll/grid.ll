@@ -1,0 +1,172 @@
+; The one exported function, which every core calls to take its share of a launch's blocks.
+; loop.ll or scheduler.ll supplies @cpu.run_block and @cpu.scratch_size.
+
+; Shared by all cores. Keep it in step with `Launch` in abi.py.
+%Launch = type {
+  %Dim,  ; 0 gridDim
+  %Dim,  ; 1 blockDim
+  i32,   ; 2 bytes of dynamic shared memory
+  i64,   ; 3 blocks in one claim
+  i64,   ; 4 limit: no block from this one on is started; a failure lowers it to the failed block
+  i64,   ; 5 the next block to claim
+  i64,   ; 6 nanoseconds worked, over all cores
+  i32,   ; 7 the failed thread's status
+  i32,   ; 8 the failed thread's index in its block
+  i32    ; 9 a lock over a failure's three fields
+}
+
+declare ptr @aligned_alloc(i64, i64)
+declare void @free(ptr)
+declare i32 @clock_gettime(i32, ptr)
+
+; Runs blocks until none is left, giving 0, or for about %budget nanoseconds, giving 1.
+define i32 @adapt_work(ptr noalias readonly align 8 dereferenceable($params_size) %params, ptr %launch, i64 %budget) {
+entry:
+  %thread = alloca %Thread
+  %began = call i64 @cpu.now()
+  %memory = call ptr @cpu.prepare(ptr %thread, ptr %launch, ptr %params)
+  %chunk.at = getelementptr %Launch, ptr %launch, i32 0, i32 3
+  %limit.at = getelementptr %Launch, ptr %launch, i32 0, i32 4
+  %next.at = getelementptr %Launch, ptr %launch, i32 0, i32 5
+  %busy.at = getelementptr %Launch, ptr %launch, i32 0, i32 6
+  %chunk = load i64, ptr %chunk.at
+  %exhausted = icmp eq ptr %memory, null
+  br i1 %exhausted, label %no_memory, label %claim
+no_memory:
+  call void @cpu.record_failure(ptr %launch, i64 0, i32 0, i32 $NO_MEMORY)
+  ret i32 0
+claim:
+  %first = atomicrmw add ptr %next.at, i64 %chunk monotonic
+  %end = add i64 %first, %chunk
+  br label %check
+check:
+  %block = phi i64 [%first, %claim], [%following, %advance]
+  %limit = load atomic i64, ptr %limit.at monotonic, align 8
+  %wanted = icmp ult i64 %block, %limit
+  br i1 %wanted, label %run, label %leave
+run:
+  %blockIdx = getelementptr %Thread, ptr %thread, i32 0, i32 2
+  %gridDim = getelementptr %Thread, ptr %thread, i32 0, i32 3
+  call void @cpu.unravel(ptr %blockIdx, i64 %block, ptr %gridDim)
+  %passed = call i1 @cpu.run_block(ptr %thread)
+  br i1 %passed, label %advance, label %failed
+failed:
+  %index = call i32 @cpu.index(ptr %thread)
+  %status = call i32 @cpu.status(ptr %thread)
+  call void @cpu.record_failure(ptr %launch, i64 %block, i32 %index, i32 %status)
+  br label %leave
+advance:
+  %following = add i64 %block, 1
+  %claimed = icmp ult i64 %following, %end
+  br i1 %claimed, label %check, label %clock
+clock:
+  %now = call i64 @cpu.now()
+  %spent = sub i64 %now, %began
+  %in_time = icmp ult i64 %spent, %budget
+  br i1 %in_time, label %claim, label %pause
+pause:
+  %remaining = icmp ult i64 %end, %limit
+  br label %leave
+leave:
+  %unfinished = phi i1 [false, %check], [false, %failed], [%remaining, %pause]
+  call void @free(ptr %memory)
+  %ended = call i64 @cpu.now()
+  %worked = sub i64 %ended, %began
+  atomicrmw add ptr %busy.at, i64 %worked monotonic
+  %result = zext i1 %unfinished to i32
+  ret i32 %result
+}
+
+; Fills in what all threads of the launch have in common, and allocates this core's memory:
+; static shared, dynamic shared, then scratch.
+define ptr @cpu.prepare(ptr %thread, ptr %launch, ptr %params) {
+  %blockDim.from = getelementptr %Launch, ptr %launch, i32 0, i32 1
+  %dynamic.from = getelementptr %Launch, ptr %launch, i32 0, i32 2
+  %gridDim = load %Dim, ptr %launch
+  %blockDim = load %Dim, ptr %blockDim.from
+  %dynamic = load i32, ptr %dynamic.from
+  %with.blockDim = insertvalue %Thread zeroinitializer, %Dim %blockDim, 1
+  %with.gridDim = insertvalue %Thread %with.blockDim, %Dim %gridDim, 3
+  %with.dynamic = insertvalue %Thread %with.gridDim, i32 %dynamic, 5
+  %with.params = insertvalue %Thread %with.dynamic, ptr %params, 7
+  store %Thread %with.params, ptr %thread
+
+  %dynamic.wide = zext i32 %dynamic to i64
+  %shared.exact = add i64 $static_shared, %dynamic.wide
+  %shared.size = call i64 @cpu.pad(i64 %shared.exact)
+  %scratch.exact = call i64 @cpu.scratch_size(ptr %thread)
+  %scratch.size = call i64 @cpu.pad(i64 %scratch.exact)
+  %size = add i64 %shared.size, %scratch.size
+  %memory = call ptr @aligned_alloc(i64 $alignment, i64 %size)
+  %scratch = getelementptr i8, ptr %memory, i64 %shared.size
+  %shared.at = getelementptr %Thread, ptr %thread, i32 0, i32 8
+  %scratch.at = getelementptr %Thread, ptr %thread, i32 0, i32 9
+  store ptr %memory, ptr %shared.at
+  store ptr %scratch, ptr %scratch.at
+  ret ptr %memory
+}
+
+; The next multiple of the alignment above %size, so never zero.
+define i64 @cpu.pad(i64 %size) {
+  %spare = urem i64 %size, $alignment
+  %below = sub i64 %size, %spare
+  %above = add i64 %below, $alignment
+  ret i64 %above
+}
+
+; Stores the x, y and z of the %index-th point of %shape.
+define void @cpu.unravel(ptr %point, i64 %index, ptr %shape) {
+  %dim = load %Dim, ptr %shape
+  %width.narrow = extractvalue %Dim %dim, 0
+  %height.narrow = extractvalue %Dim %dim, 1
+  %width = zext i32 %width.narrow to i64
+  %height = zext i32 %height.narrow to i64
+  %x.wide = urem i64 %index, %width
+  %row = udiv i64 %index, %width
+  %y.wide = urem i64 %row, %height
+  %z.wide = udiv i64 %row, %height
+  %x = trunc i64 %x.wide to i32
+  %y = trunc i64 %y.wide to i32
+  %z = trunc i64 %z.wide to i32
+  %with.x = insertvalue %Dim poison, i32 %x, 0
+  %with.y = insertvalue %Dim %with.x, i32 %y, 1
+  %with.z = insertvalue %Dim %with.y, i32 %z, 2
+  store %Dim %with.z, ptr %point
+  ret void
+}
+
+; Keeps the failure of the lowest block. Lower blocks still run, so the report does not depend on timing.
+define void @cpu.record_failure(ptr %launch, i64 %block, i32 %index, i32 %status) {
+entry:
+  %limit.at = getelementptr %Launch, ptr %launch, i32 0, i32 4
+  %status.at = getelementptr %Launch, ptr %launch, i32 0, i32 7
+  %index.at = getelementptr %Launch, ptr %launch, i32 0, i32 8
+  %lock = getelementptr %Launch, ptr %launch, i32 0, i32 9
+  br label %acquire
+acquire:
+  %held = atomicrmw xchg ptr %lock, i32 1 acquire
+  %taken = icmp eq i32 %held, 0
+  br i1 %taken, label %compare, label %acquire
+compare:
+  %limit = atomicrmw umin ptr %limit.at, i64 %block monotonic
+  %lowest = icmp ult i64 %block, %limit
+  br i1 %lowest, label %record, label %release
+record:
+  store i32 %status, ptr %status.at
+  store i32 %index, ptr %index.at
+  br label %release
+release:
+  store atomic i32 0, ptr %lock release, align 4
+  ret void
+}
+
+define i64 @cpu.now() {
+  %timespec = alloca [2 x i64]
+  call i32 @clock_gettime(i32 $monotonic_clock, ptr %timespec)
+  %time = load [2 x i64], ptr %timespec
+  %seconds = extractvalue [2 x i64] %time, 0
+  %fraction = extractvalue [2 x i64] %time, 1
+  %whole = mul i64 %seconds, 1000000000
+  %nanoseconds = add i64 %whole, %fraction
+  ret i64 %nanoseconds
+}

@@ -1,0 +1,126 @@
+"""The calls into LLVM: parse, link, optimise, emit object code and load it."""
+
+import functools
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
+
+from llvmlite import binding
+
+from adapt._errors import KernelError
+
+# llvmlite's ModuleRef, which has no type information.
+Module: TypeAlias = Any
+
+
+@functools.cache
+def processor() -> str:
+    """Names the host's instruction set in full."""
+    features = binding.get_host_cpu_features().flatten()
+    return f"{binding.get_process_triple()} {binding.get_host_cpu_name()} {features}"
+
+
+class Toolchain:
+    """LLVM for one compilation. It has its own context, so types and constants are freed with it."""
+
+    def __init__(self) -> None:
+        _initialize()
+        self._context = binding.create_context()
+        self._machine = binding.Target.from_triple(binding.get_process_triple()).create_target_machine(
+            cpu=binding.get_host_cpu_name(),
+            features=binding.get_host_cpu_features().flatten(),
+            opt=3,
+            reloc="pic",
+            codemodel="small",
+        )
+        self._layout = self._machine.target_data
+
+    def parse(self, text: str) -> Module:
+        """A verified module for the host."""
+        try:
+            module = binding.parse_assembly(text, self._context)
+            module.verify()
+        except RuntimeError as error:
+            raise _invalid(error) from error
+        module.triple = self._machine.triple
+        module.data_layout = str(self._layout)
+        return module
+
+    def link(self, texts: Iterable[str], root: str) -> Module:
+        """One module of `root` and all that it reaches, in which only `root` is exported."""
+        linked = self.parse("")
+        for text in texts:
+            module = self.parse(text)
+            for function in module.functions:
+                # The linker drops a linkonce function whose caller comes in a later module.
+                if function.linkage == binding.Linkage.linkonce_odr:
+                    function.linkage = binding.Linkage.weak_odr
+            try:
+                linked.link_in(module)
+            except RuntimeError as error:
+                raise _invalid(error) from error
+        for symbol in (*linked.functions, *linked.global_variables):
+            if not symbol.is_declaration:
+                symbol.linkage = "external" if symbol.name == root else "internal"
+        self._run(linked, "global_dead_code_eliminate", "instruction_namer")
+        return linked
+
+    def inline(self, module: Module, keep: Iterable[str]) -> None:
+        """Inlines every function but those in `keep` and those that are recursive."""
+        kept = set(keep)
+        for function in module.functions:
+            if not function.is_declaration and function.name not in kept:
+                function.add_function_attribute("alwaysinline")
+        self._run(module, "always_inliner", "global_dead_code_eliminate")
+
+    def optimise(self, module: Module) -> None:
+        """Runs the O3 pipeline, which also splits coroutines."""
+        builder = self._pass_builder()
+        builder.getModulePassManager().run(module, builder)
+
+    def emit(self, module: Module) -> bytes:
+        """The module as a relocatable object file."""
+        return bytes(self._machine.emit_object(module))
+
+    def size_of(self, type_name: str) -> int:
+        """Bytes that a value of an IR type takes in memory."""
+        module = self.parse(f"@probe = external global {type_name}")
+        return int(self._layout.get_abi_size(module.get_global_variable("probe").global_value_type))
+
+    def _run(self, module: Module, *passes: str) -> None:
+        manager = binding.create_new_module_pass_manager()
+        for name in passes:
+            getattr(manager, f"add_{name}_pass")()
+        manager.run(module, self._pass_builder())
+
+    def _pass_builder(self) -> Any:
+        options = binding.create_pipeline_tuning_options(speed_level=3)
+        options.loop_vectorization = options.slp_vectorization = True
+        return binding.create_pass_builder(self._machine, options)
+
+
+class Loaded:
+    """Object code in executable memory, which is freed with this object.
+
+    Attributes:
+        address: Where the exported symbol lies.
+    """
+
+    def __init__(self, image: bytes, export: str, imports: Mapping[str, int]) -> None:
+        _initialize()
+        builder = binding.JITLibraryBuilder().add_object_img(image).add_current_process()
+        for name, address in imports.items():
+            builder.import_symbol(name, address)
+        # A JIT never forgets a library's name, so one shared by all kernels would grow without end.
+        self._jit = binding.create_lljit_compiler(use_jit_link=True, suppress_errors=True)
+        self._library = builder.export_symbol(export).link(self._jit, "kernel")
+        self.address: int = self._library[export]
+
+
+@functools.cache
+def _initialize() -> None:
+    binding.initialize_native_target()
+    binding.initialize_native_asmprinter()
+
+
+def _invalid(error: RuntimeError) -> KernelError:
+    return KernelError.at("kernel", "LLVM IR that is valid on the CPU", str(error).strip()[:500])

@@ -1,0 +1,69 @@
+"""Assembles the IR that runs a kernel's threads: the files of ll/, and the call of the kernel itself."""
+
+import functools
+import re
+import time
+from collections.abc import Iterable
+from importlib import resources
+from string import Template
+
+from adapt._backends.cpu.abi import Stop
+from adapt._backends.cpu.layout import Parameters
+
+COROUTINE = "cpu.coroutine"
+
+_AS_LOOP = ("thread", "grid", "loop")
+_AS_COROUTINES = ("thread", "grid", "coroutine", "scheduler", "rendezvous", "sync")
+
+
+def defines(name: str) -> bool:
+    """Whether kernels may call `name` because a file of ll/ defines it."""
+    return name in _functions("thread") or name in _functions("sync")
+
+
+def needs_coroutines(called: Iterable[str]) -> bool:
+    """Whether a thread that calls these functions may wait for another."""
+    return not _functions("sync").isdisjoint(called)
+
+
+def source(
+    entry: str, params: Parameters, *, coroutines: bool, static_shared: int, alignment: int, debug: bool
+) -> str:
+    """The module that exports `adapt_work` and calls `entry` once for each thread."""
+    text = "\n".join(map(_read, _AS_COROUTINES if coroutines else _AS_LOOP))
+    return Template(text).substitute(
+        {stop.name: stop.value for stop in Stop},
+        params_size=max(params.size, 1),  # LLVM refuses dereferenceable(0); even b"" has its terminator
+        static_shared=static_shared,
+        alignment=alignment,
+        debug=str(debug).lower(),
+        monotonic_clock=time.CLOCK_MONOTONIC,
+    ) + _run_thread(entry, params)
+
+
+def _run_thread(entry: str, params: Parameters) -> str:
+    """Defines `@cpu.run_thread`, which loads the arguments and calls the kernel."""
+    body = ["%result = alloca [16 x i64]", "%params = call ptr @cpu.params(ptr %thread)"]
+    arguments = ["ptr %thread", "ptr %result"] if params.returns_status else ["ptr %thread"]
+    for kind, offset in params.fields:
+        body.append(f"%at{offset} = getelementptr inbounds i8, ptr %params, i64 {offset}")
+        body.append(f"%arg{offset} = load {kind}, ptr %at{offset}, !invariant.load !{{}}")
+        arguments.append(f"{kind} %arg{offset}")
+    kernel = f'{"i32" if params.returns_status else "void"} @"{entry}"({", ".join(arguments)})'
+    if params.returns_status:
+        body += [f"%status = call {kernel}", "call void @cpu.report(ptr %thread, i32 %status)"]
+    else:
+        body.append(f"call {kernel}")
+    return "\n".join(
+        [f"declare {kernel}", "define void @cpu.run_thread(ptr %thread) {", *body, "ret void", "}"]
+    )
+
+
+@functools.cache
+def _read(file: str) -> str:
+    return (resources.files(__package__) / "ll" / f"{file}.ll").read_text()
+
+
+@functools.cache
+def _functions(file: str) -> frozenset[str]:
+    return frozenset(re.findall(r"^define [^@]*@([\w.]+)\(", _read(file), re.M))

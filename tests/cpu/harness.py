@@ -1,0 +1,56 @@
+"""Gets a kernel's IR straight from Numba, and launches it on NumPy arrays through the back end alone."""
+
+import struct
+from types import SimpleNamespace
+from unittest import mock
+
+import numpy as np
+from numba import types
+from numba.cuda.compiler import compile_cuda, kernel_fixup
+from numba.cuda.typing.typeof import typeof
+
+from adapt._backends.cpu import compile_kernel
+
+CC = (9, 0)
+
+
+def nvvm_ir(function, *args, stock=False, **options):
+    """The modules and the entry's name. `stock` gives the `void` entry that Numba's own launcher uses."""
+    device = SimpleNamespace(compute_capability=CC)
+    with mock.patch("numba.cuda.dispatcher.get_current_device", return_value=device):
+        result = compile_cuda(function, types.void, tuple(map(typeof, args)), cc=CC, **options)
+    entry = result.fndesc.llvm_func_name
+    if stock:
+        kernel_fixup(result.library.get_function(entry), options.get("debug", False))
+    return [str(module) for module in result.library.modules], entry
+
+
+def build(function, *args, **options):
+    flags = {name: options.get(name, False) for name in ("fastmath", "debug")}
+    return compile_kernel(*nvvm_ir(function, *args, **options), **flags)
+
+
+def pack(*args):
+    """A CUDA parameter buffer."""
+    buffer = bytearray()
+    for arg in args:
+        if isinstance(arg, np.ndarray):
+            words = (0, 0, arg.size, arg.itemsize, arg.ctypes.data, *arg.shape, *arg.strides)
+            data, alignment = struct.pack(f"{len(words)}q", *words), 8
+        else:
+            scalar = np.asarray(arg)
+            data, alignment = scalar.tobytes(), scalar.dtype.alignment
+        buffer += bytes(-len(buffer) % alignment) + data
+    return bytes(buffer)
+
+
+def dim(size):
+    return (*np.atleast_1d(size).tolist(), 1, 1)[:3]
+
+
+def launch(function, grid, block, *args, shared_bytes=0, **options):
+    """Compiles and runs a kernel, and gives its fault."""
+    kernel = build(function, *args, **options)
+    params = pack(*args)
+    assert kernel.size == len(params)
+    return kernel.run(params, dim(grid), dim(block), shared_bytes)

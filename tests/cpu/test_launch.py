@@ -1,0 +1,244 @@
+"""Grids, arguments, faults and the life of a compiled kernel."""
+
+import gc
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from numba import cuda
+
+from adapt._backends.cpu import Fault, HostKernel, compile_kernel
+from adapt._backends.cpu.compiler import host_module
+from adapt._backends.cpu.llvm import Toolchain
+from adapt._backends.cpu.pool import cores
+from adapt._errors import DeviceError, LaunchError
+from tests.cpu.harness import build, dim, launch, nvvm_ir, pack
+
+
+def axpy(a, x, y):
+    i = cuda.grid(1)
+    if i < y.size:
+        y[i] += a * x[i]
+
+
+@pytest.fixture(scope="module")
+def compiled_axpy():
+    return build(axpy, 2.0, np.zeros(1), np.zeros(1))
+
+
+def check_axpy(kernel, n):
+    x, y = np.arange(float(n)), np.ones(n)
+    assert kernel.run(pack(2.0, x, y), *kernel.cover((n, 1, 1))) is None
+    np.testing.assert_array_equal(y, 2 * x + 1)
+
+
+@pytest.mark.parametrize("n", [0, 1, 5, 1000, 1_000_003])
+def test_every_element_is_visited_once(compiled_axpy, n):
+    check_axpy(compiled_axpy, n)
+
+
+@pytest.mark.parametrize("waits", [False, True])
+def test_registers_of_a_3d_launch(waits):
+    def record(out):
+        if waits:
+            cuda.syncthreads()
+        x, y, z = cuda.grid(3)
+        t, b = cuda.threadIdx, cuda.blockIdx
+        for k, value in enumerate((t.x, t.y, t.z, b.x, b.y, b.z, cuda.laneid, cuda.warpsize)):
+            out[k, x, y, z] += value
+        out[8, x, y, z] += cuda.gridDim.x + 10 * cuda.gridDim.y + 100 * cuda.gridDim.z
+
+    out = np.zeros((9, 10, 12, 12), np.int64)
+    launch(record, (2, 3, 4), (5, 4, 3), out)
+    block, thread = np.divmod(np.indices(out.shape[1:]), np.reshape([5, 4, 3], (3, 1, 1, 1)))
+    np.testing.assert_array_equal(out[:3], thread)
+    np.testing.assert_array_equal(out[3:6], block)
+    np.testing.assert_array_equal(out[6], (thread[0] + 5 * thread[1] + 20 * thread[2]) % 32)
+    assert (out[7] == 32).all() and (out[8] == 432).all()
+
+
+@pytest.mark.parametrize("options", [{}, {"stock": True}, {"lineinfo": True}, {"debug": True}])
+def test_scalars_lie_at_their_natural_alignment(options):
+    def copy(a, b, c, d, e, out, f):
+        out[0], out[1], out[2], out[3], out[4], out[5] = a, b, c, d, e, f
+
+    scalars = (True, np.int16(-3), np.complex64(1 + 2j), np.uint8(200), 0.25)
+    out = np.zeros(12, complex)[::-2]
+    launch(copy, 1, 1, *scalars, out, np.float32(1.5), **options)
+    np.testing.assert_array_equal(out, [*scalars, 1.5])
+
+
+def test_thousands_of_arguments():
+    count = 4000
+    parameters = ", ".join(f"i64 %a{i}" for i in range(count))
+    sums = "\n".join(f"  %s{i + 1} = add i64 %s{i}, %a{i}" for i in range(count))
+    text = f"define void @k(i64* %out, i64 %s0, {parameters}) {{\n{sums}\n"
+    text += f"  store i64 %s{count}, i64* %out\n  ret void\n}}\n"
+    out = np.zeros(1, np.int64)
+    compile_kernel([text], "k").run(pack(out.ctypes.data, 0, *range(count)), dim(1), dim(1))
+    assert out[0] == sum(range(count))
+
+
+def test_device_functions_in_any_order_and_twice_over():
+    @cuda.jit(device=True)
+    def inner():
+        return cuda.threadIdx.x
+
+    @cuda.jit(device=True)
+    def outer(k):
+        return k * inner()
+
+    def kernel(out):
+        out[inner()] = outer(3)
+
+    out = np.zeros(4, np.int64)
+    modules, entry = nvvm_ir(kernel, out)
+    compile_kernel(modules[::-1] + modules, entry).run(pack(out), dim(1), dim(4))
+    assert out.tolist() == [0, 3, 6, 9]
+
+
+def test_local_and_constant_arrays():
+    table = np.array([[1.5, 2.5], [3.5, 4.5]])
+
+    def kernel(out):
+        i = cuda.grid(1)
+        constant = cuda.const.array_like(table)
+        local = cuda.local.array(200, np.float64)
+        for k in range(200):
+            local[k] = k * constant[i % 2, k % 2]
+        out[i] = local[i * 7]
+
+    out = np.zeros(20)
+    launch(kernel, 4, 5, out)
+    i = np.arange(20)
+    np.testing.assert_array_equal(out, 7 * i * table[i % 2, i % 2])
+
+
+@pytest.mark.parametrize(("stock", "waits"), [(False, False), (True, False), (False, True)])
+def test_the_fault_is_the_first_in_grid_order(stock, waits):
+    def kernel(bad):
+        if waits:
+            cuda.syncthreads()
+        if bad[cuda.grid(2)]:
+            raise ValueError("bad")
+
+    bad = np.zeros((400, 400), bool)
+    kernel = build(kernel, bad, debug=True, stock=stock)
+    assert kernel.run(pack(bad), (100, 50, 1), (4, 8, 1)) is None
+    bad[13, 202] = bad[:, 208:] = True
+    for _ in range(20):
+        assert kernel.run(pack(bad), (100, 50, 1), (4, 8, 1)) == Fault(1, (3, 25, 0), (1, 2, 0))
+
+
+def test_a_kernel_without_barriers_is_a_vectorised_loop():
+    x = np.zeros(1, np.float32)
+    module, _ = host_module(Toolchain(), *nvvm_ir(axpy, x[0], x, x), fastmath=False, debug=False)
+    assert " x float>" in str(module)
+    assert [function.name for function in module.functions if not function.is_declaration] == ["adapt_work"]
+
+
+@pytest.mark.skipif(cores() < 2, reason="needs two cores")
+def test_blocks_run_at_the_same_time():
+    def shake_hands(arrived, met):
+        cuda.atomic.add(arrived, 0, 1)
+        for _ in range(2_000_000_000):
+            if cuda.atomic.add(arrived, 0, 0) == 2:
+                met[cuda.blockIdx.x] = True
+                break
+
+    met = np.zeros(2, bool)
+    launch(shake_hands, 2, 1, np.zeros(1, np.int32), met)
+    assert met.all()
+
+
+def test_launches_from_many_threads(compiled_axpy):
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(lambda n: check_axpy(compiled_axpy, n), [5, 500_000] * 10))
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_forked_child_gets_its_own_workers(compiled_axpy):
+    def child():
+        check_axpy(compiled_axpy, 2_000_000)
+        assert sum(thread.name == "adapt-cpu" for thread in threading.enumerate()) >= min(cores() - 1, 1)
+
+    check_axpy(compiled_axpy, 2_000_000)
+    process = multiprocessing.get_context("fork").Process(target=child)
+    process.start()
+    process.join()
+    assert process.exitcode == 0
+
+
+def test_an_interrupt_stops_a_launch():
+    def count(counter):
+        cuda.atomic.add(counter, 0, 1)
+
+    def interrupt_once_running():
+        while not counter[0]:
+            pass
+        os.kill(os.getpid(), signal.SIGUSR1)
+
+    counter = np.zeros(1, np.int64)
+    kernel = build(count, counter)
+    previous = signal.signal(signal.SIGUSR1, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            threading.Thread(target=interrupt_once_running).start()
+            kernel.run(pack(counter), (2**30, 1000, 1), dim(1024))
+    finally:
+        signal.signal(signal.SIGUSR1, previous)
+    assert 0 < counter[0] < 2**40
+
+
+def test_a_kernel_pickles_as_object_code(compiled_axpy):
+    check_axpy(pickle.loads(pickle.dumps(compiled_axpy)), 100)
+    with pytest.raises(DeviceError, match="this processor"):
+        HostKernel(compiled_axpy.code._replace(processor="another"))
+
+
+def test_code_is_freed_with_its_kernel(compiled_axpy):
+    kernel = HostKernel(compiled_axpy.code)
+    check_axpy(kernel, 1_000_000)
+    loaded = weakref.ref(kernel._loaded)
+    del kernel
+    gc.collect()
+    assert loaded() is None
+    check_axpy(compiled_axpy, 10)
+
+
+@pytest.mark.parametrize(
+    ("size", "grid", "block", "shared", "path"),
+    [
+        (8, 1, 1, 0, "params"),
+        (120, -1, 1, 0, "grid"),
+        (120, 2**31, 1, 0, "grid"),
+        (120, 1, 0, 0, "block"),
+        (120, 1, (33, 32), 0, "block"),
+        (120, 1, 1, -1, "shared_bytes"),
+    ],
+)
+def test_invalid_launches(compiled_axpy, size, grid, block, shared, path):
+    with pytest.raises(LaunchError) as caught:
+        compiled_axpy.run(bytes(size), dim(grid), dim(block), shared)
+    assert [problem.path for problem in caught.value.problems] == [path]
+
+
+@pytest.mark.parametrize(
+    "shape", [(5, 1, 1), (10**10, 1, 1), (4096, 4096, 1), (3, 10**7, 1), (1, 1, 10**6), (900, 70000, 70000)]
+)
+def test_cover_keeps_to_the_limits_of_a_gpu(compiled_axpy, shape):
+    grid, block = map(np.array, compiled_axpy.cover(shape))
+    assert ((grid - 1) * block < shape).all() and (grid * block >= shape).all()
+    assert block.prod() <= 1024 and block[2] <= 64
+    assert (grid <= (2**31 - 1, 65535, 65535)).all()
+
+
+def test_cover_refuses_a_shape_beyond_any_grid(compiled_axpy):
+    with pytest.raises(LaunchError, match="one CUDA grid"):
+        compiled_axpy.cover((1, 10**9, 1))
