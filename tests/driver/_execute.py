@@ -5,7 +5,6 @@ import functools
 import gc
 import hashlib
 import json
-import re
 import tempfile
 import traceback
 from pathlib import Path
@@ -14,7 +13,6 @@ from typing import Any
 from ._library import BUILD, RawLaunch
 
 STORE = BUILD / "ir"
-DEBUG_GLOBALS = ["__errcode__", *(f"__{register}{axis}__" for register in ("tid", "ctaid") for axis in "xyz")]
 
 
 def ir_path(cubin: bytes) -> Path:
@@ -44,18 +42,13 @@ def watch_numba() -> None:
     CUDACodeLibrary.get_cubin = get_and_register_cubin
 
 
-def move_global(module: str, name: str, address: int) -> str:
-    """Makes the IR use the driver's copy of an i32 global, which is the one that the host reads."""
-    symbol = f'@"{name}"'
-    module = re.sub(rf"^{re.escape(symbol)} = .*$", "", module, flags=re.MULTILINE)
-    return module.replace(symbol, f"inttoptr (i64 {address} to i32*)")
-
-
 @functools.cache
-def compile_ir(modules: tuple[str, ...], name: str) -> Any:
+def compile_ir(path: Path, name: str) -> Any:
+    if not path.exists():
+        raise LookupError("The LLVM IR of its cubin is unknown. Pass both to Driver.register().")
     from adapt._backends.cpu import compile_kernel
 
-    return compile_kernel(list(modules), name)
+    return compile_kernel(json.loads(path.read_text()), name)
 
 
 class Executor:
@@ -84,17 +77,25 @@ class Executor:
     def _run(self, launch: RawLaunch) -> None:
         # The driver never reuses the address of a function.
         if launch.function not in self._kernels:
-            self._kernels[launch.function] = self._compile(launch)
+            cubin = ctypes.string_at(launch.image, launch.image_size)
+            self._kernels[launch.function] = compile_ir(ir_path(cubin), launch.name.decode())
+        kernel = self._kernels[launch.function]
         params = ctypes.string_at(launch.params, launch.params_size)
-        self._kernels[launch.function].run(params, tuple(launch.grid), tuple(launch.block), launch.shared)
+        if fault := kernel.run(params, tuple(launch.grid), tuple(launch.block), launch.shared):
+            self._store(launch, fault)
 
-    def _compile(self, launch: RawLaunch) -> Any:
-        name = launch.name.decode()
-        path = ir_path(ctypes.string_at(launch.image, launch.image_size))
-        if not path.exists():
-            raise LookupError("The LLVM IR of its cubin is unknown. Pass both to Driver.register().")
-        modules = json.loads(path.read_text())
-        for suffix in DEBUG_GLOBALS:
-            if address := self._library.driver_global(launch.module, (name + suffix).encode()):
-                modules = [move_global(module, name + suffix, address) for module in modules]
-        return compile_ir(tuple(modules), name)
+    def _store(self, launch: RawLaunch, fault: Any) -> None:
+        """Leaves an exception where a debug=True kernel does on a GPU. Only the first is kept."""
+
+        def variable(name: str) -> ctypes.c_int:
+            address = self._library.driver_global(launch.module, launch.name + f"__{name}__".encode())
+            if not address:
+                raise LookupError(f"It stopped with {fault}, and its module has no global for that.")
+            return ctypes.c_int.from_address(address)
+
+        if variable("errcode").value:
+            return
+        variable("errcode").value = fault.status
+        for axis, thread, block in zip("xyz", fault.thread, fault.block, strict=True):
+            variable(f"tid{axis}").value = thread
+            variable(f"ctaid{axis}").value = block
