@@ -5,11 +5,13 @@ from types import SimpleNamespace
 from unittest import mock
 
 import numpy as np
-from numba import types
+from numba import cuda, types
 from numba.cuda.compiler import compile_cuda, kernel_fixup
 from numba.cuda.typing.typeof import typeof
 
 from adapt._backends.cpu import compile_kernel
+from adapt._backends.cpu.compiler import host_module
+from adapt._backends.cpu.llvm import Toolchain
 
 CC = (9, 0)
 
@@ -28,6 +30,11 @@ def nvvm_ir(function, *args, stock=False, **options):
 def build(function, *args, **options):
     flags = {name: options.get(name, False) for name in ("fastmath", "debug")}
     return compile_kernel(*nvvm_ir(function, *args, **options), **flags)
+
+
+def optimised_ir(function, *args, fastmath=False):
+    with Toolchain() as tools:
+        return str(host_module(tools, *nvvm_ir(function, *args), fastmath=fastmath, debug=False)[0])
 
 
 def pack(*args):
@@ -54,3 +61,16 @@ def launch(function, grid, block, *args, shared_bytes=0, **options):
     params = pack(*args)
     assert kernel.size == len(params)
     return kernel.run(params, dim(grid), dim(block), shared_bytes)
+
+
+def evaluate(expressions, dtype, names, fastmath=False, **arrays):
+    """Each expression at each element of `arrays`, computed by one kernel, since compiling is the slow part."""
+    lines = [f"def kernel(out, {', '.join(f'all_{name}' for name in arrays)}):", "i = grid(1)"]
+    lines += [f"{name} = all_{name}[i]" for name in arrays]
+    lines += [f"out[{row}, i] = {expression}" for row, expression in enumerate(expressions)]
+    namespace = {"__name__": __name__, "grid": cuda.grid, **names}
+    exec("\n    ".join(lines), namespace)
+    (size,) = {array.size for array in arrays.values()}
+    out = np.zeros((len(expressions), size), dtype)
+    assert launch(namespace["kernel"], size, 1, out, *arrays.values(), fastmath=fastmath) is None
+    return dict(zip(expressions, out, strict=True))

@@ -14,11 +14,9 @@ import pytest
 from numba import cuda
 
 from adapt._backends.cpu import Fault, HostKernel, compile_kernel
-from adapt._backends.cpu.compiler import host_module
-from adapt._backends.cpu.llvm import Toolchain
 from adapt._backends.cpu.pool import cores
 from adapt._errors import DeviceError, LaunchError
-from tests.cpu.harness import build, dim, launch, nvvm_ir, pack
+from tests.cpu.harness import build, dim, launch, nvvm_ir, optimised_ir, pack
 
 
 def axpy(a, x, y):
@@ -138,9 +136,9 @@ def test_the_fault_is_the_first_in_grid_order(stock, waits):
 
 def test_a_kernel_without_barriers_is_a_vectorised_loop():
     x = np.zeros(1, np.float32)
-    module, _ = host_module(Toolchain(), *nvvm_ir(axpy, x[0], x, x), fastmath=False, debug=False)
-    assert " x float>" in str(module)
-    assert [function.name for function in module.functions if not function.is_declaration] == ["adapt_work"]
+    text = optimised_ir(axpy, x[0], x, x)
+    assert " x float>" in text
+    assert text.count("\ndefine ") == 1
 
 
 @pytest.mark.skipif(cores() < 2, reason="needs two cores")

@@ -9,9 +9,9 @@ from adapt._backends.cpu.llvm import Module, Toolchain, processor
 
 def compile_object(modules: Sequence[str], entry: str, *, fastmath: bool, debug: bool) -> ObjectCode:
     """Compiles a kernel to object code for this processor, without loading it."""
-    tools = Toolchain()
-    module, size = host_module(tools, modules, entry, fastmath=fastmath, debug=debug)
-    return ObjectCode(tools.emit(module), processor(), size)
+    with Toolchain() as tools:
+        module, size = host_module(tools, modules, entry, fastmath=fastmath, debug=debug)
+        return ObjectCode(tools.emit(module), processor(), size)
 
 
 def host_module(

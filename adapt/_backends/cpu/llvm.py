@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 from llvmlite import binding
 
@@ -20,7 +20,7 @@ def processor() -> str:
 
 
 class Toolchain:
-    """LLVM for one compilation. It has its own context, so types and constants are freed with it."""
+    """LLVM for one compilation. Its modules, types and constants last until the end of its `with` block."""
 
     def __init__(self) -> None:
         _initialize()
@@ -33,16 +33,26 @@ class Toolchain:
             codemodel="small",
         )
         self._layout = self._machine.target_data
+        self._modules: list[Module] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        # The garbage collector might free the context before its modules, which crashes.
+        for resource in (*self._modules, self._context):
+            resource.close()
 
     def parse(self, text: str) -> Module:
         """A verified module for the host."""
+        # The parser needs the layout, since it fixes the alignment of each load and store.
+        target = f'target triple = "{self._machine.triple}"\ntarget datalayout = "{self._layout}"\n'
         try:
-            module = binding.parse_assembly(text, self._context)
+            module = binding.parse_assembly(target + text, self._context)
+            self._modules.append(module)
             module.verify()
         except RuntimeError as error:
             raise _invalid(error) from error
-        module.triple = self._machine.triple
-        module.data_layout = str(self._layout)
         return module
 
     def link(self, texts: Iterable[str], root: str) -> Module:

@@ -29,7 +29,10 @@ def detach_from_nvvm(text: str) -> str:
     some faults in debug metadata.
     """
     text = re.sub(
-        r'^(?:target |!|@"?llvm\.used|(?:declare| +call) void @"?llvm\.dbg\.).*', "", text, flags=re.M
+        r'^(?:target |source_filename |!|@"?llvm\.used|(?:declare| +call) void @"?llvm\.dbg\.).*',
+        "",
+        text,
+        flags=re.M,
     )
 
     def clean(line: str) -> str:

@@ -29,7 +29,8 @@ def source(kernel: Module) -> str:
             if isinstance(builder.result, ir.VoidType):
                 builder.ret_void()
             else:
-                builder.ret(result)
+                # Numba declares a function that returns nothing as returning a pointer.
+                builder.ret(builder.result(None) if result is None else result)
     return str(module)
 
 

@@ -10,7 +10,7 @@ from adapt._backends.cpu.library.arithmetic import to_integer
 from adapt._backends.cpu.library.builder import F32, F64, I1, I32, I64, ROUNDINGS, Builder, Definition, Value
 
 _LIBM = re.compile(
-    r"a?(sin|cos|tan)h?|atan2|sincos|cbrt|erfc?|exp(2|10|m1)?|log(2|10|1p|b)?|ilogb|[lt]gamma|[jy][01n]"
+    r"a?(sin|cos|tan)h?|atan2|cbrt|erfc?|exp(2|10|m1)?|log(2|10|1p|b)?|ilogb|[lt]gamma|[jy][01n]"
     r"|pow|hypot|fdim|fmod|remainder|remquo|nextafter|frexp|modf|ldexp|scalbn"
 )
 _SAME_IN_LLVM = re.compile(r"sqrt|fabs|floor|ceil|trunc|rint|nearbyint|round|copysign|fma")
@@ -72,9 +72,9 @@ def _cospi(b: Builder, x: Value) -> Value:
     return _sinpi(b, b.fsub(x.type(0.5), b.intrinsic("fabs", b.libm("remainder", x, x.type(2)))))
 
 
-def _sincospi(b: Builder, x: Value, sine: Value, cosine: Value) -> None:
-    b.store(_sinpi(b, x), sine)
-    b.store(_cospi(b, x), cosine)
+def _store_both(first: Definition, second: Definition, b: Builder, x: Value, *places: Value) -> None:
+    for function, place in zip((first, second), places, strict=True):
+        b.store(function(b, x), place)
 
 
 def _powi(b: Builder, x: Value, n: Value) -> Value:
@@ -145,7 +145,8 @@ _EXPRESSIONS: dict[str, Definition] = {
     "saturate": Builder.saturate,
     "sinpi": _sinpi,
     "cospi": _cospi,
-    "sincospi": _sincospi,
+    "sincos": partial(_store_both, lambda b, x: b.libm("sin", x), lambda b, x: b.libm("cos", x)),
+    "sincospi": partial(_store_both, _sinpi, _cospi),
     "powi": _powi,
     "normcdf": _normcdf,
     "llrint": partial(_round_to_integer, "rint", True),

@@ -51,6 +51,9 @@ answer:
   ret i64 %size
 begin:
   %handle = call ptr @llvm.coro.begin(token %id, ptr %frame)
+  ; LLVM takes the handle for fresh memory, and drops the whole frame unless it escapes.
+  %handle.at = getelementptr %Thread, ptr %thread, i32 0, i32 10
+  store ptr %handle, ptr %handle.at
   %how = call i8 @llvm.coro.suspend(token none, i1 false)
   switch i8 %how, label %suspend [i8 0, label %run  i8 1, label %destroy]
 run:

@@ -116,9 +116,10 @@ resume:
   %below = sub i32 %pending, 1
   %rest = and i32 %pending, %below
   %index = add i32 %first, %lane
-  %frame = call ptr @cpu.frame(ptr %block, i32 %index)
-  call void @llvm.coro.resume(ptr %frame)
   %thread = getelementptr %Block, ptr %block, i32 0, i32 4, i32 %index
+  %handle.at = getelementptr %Thread, ptr %thread, i32 0, i32 10
+  %handle = load ptr, ptr %handle.at
+  call void @llvm.coro.resume(ptr %handle)
   %status = call i32 @cpu.status(ptr %thread)
   %passed = icmp eq i32 %status, 0
   br i1 %passed, label %next, label %failed

@@ -13,7 +13,8 @@
   i32,   ; 6 status, zero unless the thread has failed
   ptr,   ; 7 the parameter buffer
   ptr,   ; 8 the block's shared memory
-  ptr    ; 9 the block's scratch memory
+  ptr,   ; 9 the block's scratch memory
+  ptr    ; 10 the thread's coroutine, if it has one
 }
 
 ; Reads the record's nth word. No register is negative, and saying so lets LLVM drop Numba's
