@@ -64,7 +64,7 @@ def launch(function, grid, block, *args, shared_bytes=0, **options):
 
 
 def evaluate(expressions, dtype, names, fastmath=False, **arrays):
-    """Each expression at each element of `arrays`, computed by one kernel, since compiling is the slow part."""
+    """Each expression at each element of `arrays`, from one kernel, since compiling is the slow part."""
     lines = [f"def kernel(out, {', '.join(f'all_{name}' for name in arrays)}):", "i = grid(1)"]
     lines += [f"{name} = all_{name}[i]" for name in arrays]
     lines += [f"out[{row}, i] = {expression}" for row, expression in enumerate(expressions)]

@@ -35,9 +35,10 @@ def test_counters_bits_and_exchanges(dtype):
         cuda.atomic.and_(out, 3, 255 ^ 1 << i % 4)
         cuda.atomic.xor(out, 4, i * 7)
         previous[i] = cuda.atomic.exch(out, 5, i + 1)
-        seen = out[6]
-        while (now := cuda.atomic.cas(out, 6, seen, dtype(seen + 1))) != seen:
-            seen = now
+        while True:
+            seen = cuda.atomic.add(out, 6, 0)
+            if cuda.atomic.cas(out, 6, seen, seen + 1) == seen:
+                break
 
     out, previous = np.array([0, 0, 0, 255, 0, 0, 0], dtype), np.zeros(N, dtype)
     launch(kernel, 200, 1000, out, previous)

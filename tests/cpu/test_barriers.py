@@ -117,7 +117,7 @@ def test_barriers_at_different_call_sites_are_an_error_under_debug():
     out = np.zeros(1)
     launch(kernel, 4, (8, 8), out)
     assert out[0] == 256
-    with pytest.raises(KernelError, match="same cuda.syncthreads") as caught:
+    with pytest.raises(KernelError, match=r"same cuda\.syncthreads") as caught:
         launch(kernel, 4, (8, 8), out, debug=True)
     assert caught.value.problems[0].path == "block (2, 0, 0), thread (0, 5, 0)"
 

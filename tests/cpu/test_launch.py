@@ -73,14 +73,12 @@ def test_scalars_lie_at_their_natural_alignment(options):
 
 
 def test_thousands_of_arguments():
-    count = 4000
-    parameters = ", ".join(f"i64 %a{i}" for i in range(count))
-    sums = "\n".join(f"  %s{i + 1} = add i64 %s{i}, %a{i}" for i in range(count))
-    text = f"define void @k(i64* %out, i64 %s0, {parameters}) {{\n{sums}\n"
-    text += f"  store i64 %s{count}, i64* %out\n  ret void\n}}\n"
+    parameters = ", ".join(f"i8 %narrow{i}, i64 %wide{i}" for i in range(2000))
+    body = "  %sum = add i64 %wide7, %wide1999\n  store i64 %sum, i64* %out\n  ret void"
+    kernel = compile_kernel([f"define void @k({parameters}, i64* %out) {{\n{body}\n}}"], "k")
     out = np.zeros(1, np.int64)
-    compile_kernel([text], "k").run(pack(out.ctypes.data, 0, *range(count)), dim(1), dim(1))
-    assert out[0] == sum(range(count))
+    kernel.run(pack(*(n for i in range(2000) for n in (np.int8(1), i)), out.ctypes.data), dim(1), dim(1))
+    assert out[0] == 2006
 
 
 def test_device_functions_in_any_order_and_twice_over():
@@ -139,6 +137,21 @@ def test_a_kernel_without_barriers_is_a_vectorised_loop():
     text = optimised_ir(axpy, x[0], x, x)
     assert " x float>" in text
     assert text.count("\ndefine ") == 1
+
+
+@pytest.mark.parametrize(("order", "inner"), [("C", 2), ("F", 0)])
+def test_the_inner_loop_follows_the_contiguous_axis(order, inner):
+    def kernel(out):
+        x, y, z = cuda.grid(3)
+        if x < out.shape[0] and y < out.shape[1] and z < out.shape[2]:
+            out[x, y, z] += x + 100 * y + 10_000 * z
+
+    out = np.zeros((50, 50, 50), np.int64, order)
+    compiled = build(kernel, out)
+    grid, block = compiled.cover(out.shape)
+    assert compiled.code.order[0] == np.argmax(block) == inner
+    compiled.run(pack(out), grid, block)
+    np.testing.assert_array_equal(out, np.tensordot([1, 100, 10_000], np.indices(out.shape), 1))
 
 
 @pytest.mark.skipif(cores() < 2, reason="needs two cores")

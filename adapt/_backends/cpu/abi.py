@@ -21,6 +21,7 @@ class ObjectCode(NamedTuple):
     image: bytes  # a relocatable object file that exports WORK_SYMBOL
     processor: str  # the only kind of processor that may run it
     size: int  # bytes of the parameter buffer
+    order: Dim  # the axes of a block, from the inner loop to the outer
 
 
 class Stop(IntEnum):

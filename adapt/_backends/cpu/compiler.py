@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from adapt._backends.cpu import layout, library, rewrite, runtime, support
+from adapt._backends.cpu import axes, layout, library, rewrite, runtime, support
 from adapt._backends.cpu.abi import WORK_SYMBOL, ObjectCode
 from adapt._backends.cpu.llvm import Module, Toolchain, processor
 
@@ -10,14 +10,14 @@ from adapt._backends.cpu.llvm import Module, Toolchain, processor
 def compile_object(modules: Sequence[str], entry: str, *, fastmath: bool, debug: bool) -> ObjectCode:
     """Compiles a kernel to object code for this processor, without loading it."""
     with Toolchain() as tools:
-        module, size = host_module(tools, modules, entry, fastmath=fastmath, debug=debug)
-        return ObjectCode(tools.emit(module), processor(), size)
+        module, plan = host_module(tools, modules, entry, fastmath=fastmath, debug=debug)
+        return ObjectCode(tools.emit(module), processor(), plan.params.size, plan.order)
 
 
 def host_module(
     tools: Toolchain, modules: Sequence[str], entry: str, *, fastmath: bool, debug: bool
-) -> tuple[Module, int]:
-    """The optimised module that runs a launch, and the size of its parameter buffer."""
+) -> tuple[Module, runtime.Plan]:
+    """The optimised module that runs a launch, and how it does so."""
     device = tools.link(map(rewrite.detach_from_nvvm, dict.fromkeys(modules)), entry)
     text = str(device)
     support.check_code(tools, text)
@@ -29,20 +29,16 @@ def host_module(
     support.check_symbols(kernel)
 
     coroutines = runtime.needs_coroutines(support.declared(kernel))
-    driver = runtime.source(
-        entry,
-        params,
-        coroutines=coroutines,
-        static_shared=shared.static_size,
-        alignment=alignment,
-        debug=debug,
-    )
-    module = tools.link([str(kernel), library.source(kernel), driver], WORK_SYMBOL)
+    # Under debug, threads print and fail in the order of their indices.
+    order = axes.NATURAL if coroutines or debug else axes.loop_order(tools, kernel, entry)
+    plan = runtime.Plan(entry, params, shared.static_size, alignment, coroutines, order, debug)
+
+    module = tools.link([str(kernel), library.source(kernel), runtime.source(plan)], WORK_SYMBOL)
     tools.inline(module, keep=(WORK_SYMBOL, runtime.COROUTINE))
     if coroutines:
         module = _finish_coroutine(tools, module)
     tools.optimise(module)
-    return module, params.size
+    return module, plan
 
 
 def _retarget(text: str, entry: str, shared: layout.SharedMemory, fastmath: bool) -> str:

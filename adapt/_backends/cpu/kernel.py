@@ -41,7 +41,7 @@ _MISTAKES = {
 
 
 class Fault(NamedTuple):
-    """The first thread, in the order of the grid, to return a status other than success."""
+    """The first thread to return a status other than success, in the lowest block that has one."""
 
     status: int
     block: Dim
@@ -71,7 +71,7 @@ class HostKernel:
 
     def cover(self, shape: Dim) -> tuple[Dim, Dim]:
         """The grid and block that the CPU prefers for one thread at each point of `shape`."""
-        return shapes.cover(shape)
+        return shapes.cover(shape, self.code.order)
 
     def run(self, params: bytes, grid: Dim, block: Dim, shared_bytes: int = 0) -> Fault | None:
         """Runs a launch to its end, without the GIL. Any thread may call this at any time.

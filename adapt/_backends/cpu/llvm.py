@@ -82,6 +82,13 @@ class Toolchain:
                 function.add_function_attribute("alwaysinline")
         self._run(module, "always_inliner", "global_dead_code_eliminate")
 
+    def simplified(self, module: Module, root: str) -> Module:
+        """A copy to analyse, with all inlined into `root` and variables in named registers."""
+        copy = self.parse(str(module))
+        self.inline(copy, keep=[root])
+        self._run(copy, "sroa", "instruction_combine", "instruction_namer")
+        return copy
+
     def optimise(self, module: Module) -> None:
         """Runs the O3 pipeline, which also splits coroutines."""
         builder = self._pass_builder()

@@ -6,14 +6,27 @@ import time
 from collections.abc import Iterable
 from importlib import resources
 from string import Template
+from typing import NamedTuple
 
-from adapt._backends.cpu.abi import Stop
+from adapt._backends.cpu.abi import Dim, Stop
 from adapt._backends.cpu.layout import Parameters
 
 COROUTINE = "cpu.coroutine"
 
 _AS_LOOP = ("thread", "grid", "loop")
 _AS_COROUTINES = ("thread", "grid", "coroutine", "scheduler", "rendezvous", "sync")
+
+
+class Plan(NamedTuple):
+    """How one kernel is run."""
+
+    entry: str
+    params: Parameters
+    static_shared: int  # bytes
+    alignment: int  # of shared arrays and of coroutines' frames
+    coroutines: bool
+    order: Dim  # the axes of a block, from the inner loop to the outer
+    debug: bool
 
 
 def defines(name: str) -> bool:
@@ -26,19 +39,21 @@ def needs_coroutines(called: Iterable[str]) -> bool:
     return not _functions("sync").isdisjoint(called)
 
 
-def source(
-    entry: str, params: Parameters, *, coroutines: bool, static_shared: int, alignment: int, debug: bool
-) -> str:
-    """The module that exports `adapt_work` and calls `entry` once for each thread."""
-    text = "\n".join(map(_read, _AS_COROUTINES if coroutines else _AS_LOOP))
+def source(plan: Plan) -> str:
+    """The module that exports `adapt_work` and calls the kernel once for each thread."""
+    text = "\n".join(map(_read, _AS_COROUTINES if plan.coroutines else _AS_LOOP))
+    inner, middle, outer = plan.order
     return Template(text).substitute(
         {stop.name: stop.value for stop in Stop},
-        params_size=max(params.size, 1),  # LLVM refuses dereferenceable(0); even b"" has its terminator
-        static_shared=static_shared,
-        alignment=alignment,
-        debug=str(debug).lower(),
+        params_size=max(plan.params.size, 1),  # LLVM refuses dereferenceable(0); b"" has its terminator
+        static_shared=plan.static_shared,
+        alignment=plan.alignment,
+        inner=inner,
+        middle=middle,
+        outer=outer,
+        debug=str(plan.debug).lower(),
         monotonic_clock=time.CLOCK_MONOTONIC,
-    ) + _run_thread(entry, params)
+    ) + _run_thread(plan.entry, plan.params)
 
 
 def _run_thread(entry: str, params: Parameters) -> str:

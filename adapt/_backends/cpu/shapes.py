@@ -12,12 +12,13 @@ _MIN_THREADS = 32
 _MAX_SHARED_BYTES = 2**31 - 1
 
 
-def cover(shape: Dim) -> tuple[Dim, Dim]:
+def cover(shape: Dim, order: Dim) -> tuple[Dim, Dim]:
     """A grid and a block, within a GPU's limits, whose threads include every point of `shape`."""
     room = min(max(prod(shape) // _WANTED_BLOCKS, _MIN_THREADS), MAX_THREADS)
-    # The least block that keeps the grid within its limits; x, the inner loop, is then first to grow.
+    # The least block that keeps the grid within its limits. The inner loop is then first to grow.
     block = [max(_divide_up(size, most), 1) for size, most in zip(shape, MAX_GRID, strict=True)]
-    for axis, size in enumerate(shape):
+    for axis in order:
+        size = shape[axis]
         widest = max(min(room // (prod(block) // block[axis]), MAX_BLOCK[axis]), block[axis])
         # Blocks of equal share leave the fewest threads beyond the edge.
         block[axis] = _divide_up(size, _divide_up(size, widest)) if size else 1

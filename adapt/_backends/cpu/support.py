@@ -9,8 +9,8 @@ from adapt._errors import KernelError, Problem
 
 # A GPU's limit for one thread. Much more would overflow the stack of a worker.
 _MAX_LOCAL_BYTES = 512 * 1024
-# Numba gives every variable a stack slot, and these end up in registers.
-_SMALL_SLOT = re.compile(r"(?!\[\d{3})")
+# Numba gives every variable a stack slot, and most end up in registers: only long arrays count.
+_LONG_ARRAY = re.compile(r"\[\d{3}")
 
 # LLVM intrinsics that every host can compile, at worst into a call to libc or libm.
 _PORTABLE = re.compile(
@@ -59,7 +59,7 @@ def check_code(tools: Toolchain, text: str) -> None:
     """Raises if the module calls through a pointer, or has more local memory than a GPU allows."""
     if rewrite.calls_indirectly(text):
         raise unsupported(["a call through a function pointer"])
-    arrays = [(kind, count) for kind, count in rewrite.stack_slots(text) if not _SMALL_SLOT.match(kind)]
+    arrays = [(kind, count) for kind, count in rewrite.stack_slots(text) if _LONG_ARRAY.search(kind)]
     size = sum(tools.size_of(kind) * count for kind, count in arrays)
     if size > _MAX_LOCAL_BYTES:
         raise KernelError.at(

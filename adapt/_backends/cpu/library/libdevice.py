@@ -40,11 +40,12 @@ def _conversion(name: str) -> Definition | None:
     if match := re.fullmatch(r"(?:float|double)2(u?)(?:int|ll)_(r[nzdu])", name):
         return partial(_round_to_integer, ROUNDINGS[match[2]], not match[1])
     if match := re.fullmatch(r"(u?)(?:int|ll)2(?:float|double)_rn", name):
-        return lambda b, n: (b.uitofp if match[1] else b.sitofp)(n, b.result)
+        convert = Builder.uitofp if match[1] else Builder.sitofp
+        return lambda b, n: convert(b, n, b.result)
     if re.fullmatch(r"(float|int|double|longlong)_as_\w+", name):
         return lambda b, x: b.bitcast(x, b.result)
     if match := re.fullmatch(r"[fd](add|sub|mul|div)_rn", name):
-        return lambda b, x, y: getattr(b, f"f{match[1]}")(x, y)
+        return partial(getattr(Builder, f"f{match[1]}"))
     return None
 
 

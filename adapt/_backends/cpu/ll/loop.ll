@@ -1,4 +1,4 @@
-; Runs a block whose threads never wait for each other: three nested loops, with x innermost.
+; Runs a block whose threads never wait for each other: three nested loops, in the order that axes.py chose.
 
 define i64 @cpu.scratch_size(ptr %thread) {
   ret i64 0
@@ -7,49 +7,65 @@ define i64 @cpu.scratch_size(ptr %thread) {
 ; Gives false if a thread fails, and leaves that thread's index and status in %thread.
 define i1 @cpu.run_block(ptr %thread) {
 entry:
-  %width = call i32 @nvvm.read.ptx.sreg.ntid.x(ptr %thread)
-  %height = call i32 @nvvm.read.ptx.sreg.ntid.y(ptr %thread)
-  %depth = call i32 @nvvm.read.ptx.sreg.ntid.z(ptr %thread)
-  %x.at = getelementptr %Thread, ptr %thread, i32 0, i32 0, i32 0
-  %y.at = getelementptr %Thread, ptr %thread, i32 0, i32 0, i32 1
-  %z.at = getelementptr %Thread, ptr %thread, i32 0, i32 0, i32 2
-  %index.at = getelementptr %Thread, ptr %thread, i32 0, i32 4
+  %i.count = call i32 @cpu.block_extent(ptr %thread, i32 $outer)
+  %j.count = call i32 @cpu.block_extent(ptr %thread, i32 $middle)
+  %k.count = call i32 @cpu.block_extent(ptr %thread, i32 $inner)
+  %i.at = getelementptr %Dim, ptr %thread, i32 0, i32 $outer
+  %j.at = getelementptr %Dim, ptr %thread, i32 0, i32 $middle
+  %k.at = getelementptr %Dim, ptr %thread, i32 0, i32 $inner
   br label %plane
 plane:
-  %z = phi i32 [0, %entry], [%z.next, %plane.end]
-  %plane.row = mul i32 %z, %height
+  %i = phi i32 [0, %entry], [%i.next, %plane.end]
   br label %row
 row:
-  %y = phi i32 [0, %plane], [%y.next, %row.end]
-  %row.number = add i32 %plane.row, %y
-  %row.index = mul i32 %row.number, %width
+  %j = phi i32 [0, %plane], [%j.next, %row.end]
   br label %point
 point:
-  %x = phi i32 [0, %row], [%x.next, %point.end]
-  %index = add i32 %row.index, %x
-  store i32 %x, ptr %x.at
-  store i32 %y, ptr %y.at
-  store i32 %z, ptr %z.at
-  store i32 %index, ptr %index.at
+  %k = phi i32 [0, %row], [%k.next, %point.end]
+  store i32 %i, ptr %i.at
+  store i32 %j, ptr %j.at
+  store i32 %k, ptr %k.at
+  call void @cpu.update_index(ptr %thread)
   call void @cpu.report(ptr %thread, i32 0)
   call void @cpu.run_thread(ptr %thread)
   %status = call i32 @cpu.status(ptr %thread)
   %passed = icmp eq i32 %status, 0
   br i1 %passed, label %point.end, label %failed
 point.end:
-  %x.next = add nuw nsw i32 %x, 1
-  %x.more = icmp ult i32 %x.next, %width
-  br i1 %x.more, label %point, label %row.end
+  %k.next = add nuw nsw i32 %k, 1
+  %k.more = icmp ult i32 %k.next, %k.count
+  br i1 %k.more, label %point, label %row.end
 row.end:
-  %y.next = add nuw nsw i32 %y, 1
-  %y.more = icmp ult i32 %y.next, %height
-  br i1 %y.more, label %row, label %plane.end
+  %j.next = add nuw nsw i32 %j, 1
+  %j.more = icmp ult i32 %j.next, %j.count
+  br i1 %j.more, label %row, label %plane.end
 plane.end:
-  %z.next = add nuw nsw i32 %z, 1
-  %z.more = icmp ult i32 %z.next, %depth
-  br i1 %z.more, label %plane, label %done
+  %i.next = add nuw nsw i32 %i, 1
+  %i.more = icmp ult i32 %i.next, %i.count
+  br i1 %i.more, label %plane, label %done
 done:
   ret i1 true
 failed:
   ret i1 false
+}
+
+define i32 @cpu.block_extent(ptr %thread, i32 %axis) {
+  %n = add i32 %axis, 3
+  %extent = call i32 @cpu.register(ptr %thread, i32 %n)
+  ret i32 %extent
+}
+
+define void @cpu.update_index(ptr %thread) {
+  %x = call i32 @nvvm.read.ptx.sreg.tid.x(ptr %thread)
+  %y = call i32 @nvvm.read.ptx.sreg.tid.y(ptr %thread)
+  %z = call i32 @nvvm.read.ptx.sreg.tid.z(ptr %thread)
+  %width = call i32 @nvvm.read.ptx.sreg.ntid.x(ptr %thread)
+  %height = call i32 @nvvm.read.ptx.sreg.ntid.y(ptr %thread)
+  %plane = mul i32 %z, %height
+  %row = add i32 %plane, %y
+  %start = mul i32 %row, %width
+  %index = add i32 %start, %x
+  %index.at = getelementptr %Thread, ptr %thread, i32 0, i32 4
+  store i32 %index, ptr %index.at
+  ret void
 }
