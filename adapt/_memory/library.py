@@ -1,0 +1,50 @@
+"""What adapt needs from an array library."""
+
+from typing import Any
+
+import numpy as np
+
+from adapt._memory.streams import Stream
+from adapt._memory.view import View
+
+
+class Library:
+    """A source of arrays."""
+
+    stable = False
+    """Whether an array keeps its pointer and stream for life, so that its View may be cached."""
+
+    stream_ordered = False
+    """Whether memory that is dropped is safe from reuse until its own stream has finished with it."""
+
+    def view(self, array: Any) -> View:
+        raise NotImplementedError
+
+    def shape_and_dtype(self, array: Any) -> tuple[tuple[int, ...], np.dtype[Any] | str]:
+        """All that a field's declaration constrains. A dtype that NumPy lacks is given by name."""
+        return tuple(array.shape), array.dtype
+
+    def current_stream(self, device: int) -> int:
+        return 0
+
+
+class TargetLibrary(Library):
+    """A library whose arrays adapt can also make."""
+
+    marks_readonly = True
+    """Whether a read-only View is still read-only after `wrap` and `view`."""
+
+    carries_stream = False
+    """Whether each array names its own stream."""
+
+    def allocate(self, nbytes: int, device: int) -> tuple[int, object]:
+        """The address of new memory, 256-byte aligned, and its owner."""
+        raise NotImplementedError
+
+    def wrap(self, view: View, stream: Stream | None) -> Any:
+        """An array over the view's memory."""
+        raise NotImplementedError
+
+    def expresses(self, view: View) -> bool:
+        """Whether `wrap` can take these strides."""
+        return True

@@ -1,0 +1,50 @@
+"""Numba's device arrays, in and out."""
+
+from typing import Any
+
+from adapt._memory import driver
+from adapt._memory.library import TargetLibrary
+from adapt._memory.streams import Stream, normalise
+from adapt._memory.view import View
+
+
+class _Numba(TargetLibrary):
+    stable = True
+    stream_ordered = True
+    carries_stream = True
+
+    def view(self, array: Any) -> View:
+        # Not from `__cuda_array_interface__`, which leaves out a broadcast array's strides and a record's fields.
+        memory = array.gpu_data
+        ptr, owner = int(memory.device_pointer), memory.owner
+        if isinstance(owner, View):
+            device, readonly, extent = owner.device, owner.readonly, owner.extent
+        else:
+            device, readonly, extent = driver.device_of(ptr) if ptr else driver.current_gpu(), False, None
+            if getattr(owner, "is_managed", False) and hasattr(owner, "device_pointer"):
+                extent = int(owner.device_pointer), int(owner.device_pointer) + owner.size
+        stream = normalise(int(array.stream))
+        return View(ptr, array.shape, array.strides, array.dtype, device, readonly, array, self, extent, stream)
+
+    def allocate(self, nbytes: int, device: int) -> tuple[int, object]:
+        allocation = driver.Allocation(nbytes, device)
+        return allocation.ptr, allocation
+
+    def wrap(self, view: View, stream: Stream | None) -> Any:
+        from numba import cuda
+        from numba.cuda.cudadrv.driver import MemoryPointer
+
+        own: Any = 0
+        with driver.on(view.device):
+            context = cuda.current_context()
+            if stream is not None and stream.handle:
+                own = context.create_external_stream(stream.handle)
+                own.owner = stream.owner
+            # The View is the owner so that slices, which inherit it, know their device and read-only flag.
+            memory = MemoryPointer(context, driver.api().CUdeviceptr(view.ptr), view.span[1] - view.ptr, view)
+            array = cuda.devicearray.DeviceNDArray(view.shape, view.strides, view.dtype, own, memory)
+        array.gpu_data = memory  # an empty array drops the one it is given
+        return array
+
+
+NUMBA = _Numba()

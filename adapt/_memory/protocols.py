@@ -1,0 +1,67 @@
+"""Arrays of any other library, through the CUDA Array Interface, NumPy's array interface or DLPack."""
+
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from adapt._memory import devices, dlpack, driver
+from adapt._memory.library import Library
+from adapt._memory.numpy_arrays import NUMPY
+from adapt._memory.streams import normalise
+from adapt._memory.view import Unusable, View, c_strides
+
+PROTOCOLS = ("__cuda_array_interface__", "__array_interface__", "__dlpack__")
+
+# Their arrays are immutable, which the older forms of the protocols cannot say.
+_IMMUTABLE = ("jax", "jaxlib", "tensorflow")
+
+
+class _Foreign(Library):
+    def view(self, array: Any) -> View:
+        try:
+            view = self._read(array)
+        except (BufferError, KeyError, TypeError, ValueError) as error:
+            got = f"{type(array).__name__}, whose export failed: {error!r}"
+            raise Unusable("an array that exports its memory", got) from error
+        view.readonly |= type(array).__module__.partition(".")[0] in _IMMUTABLE
+        return view
+
+    def shape_and_dtype(self, array: Any) -> tuple[tuple[int, ...], np.dtype[Any] | str]:
+        view = self.view(array)
+        return view.shape, view.dtype
+
+    def _read(self, array: Any) -> View:
+        if (interface := getattr(array, "__cuda_array_interface__", None)) is not None:
+            return self._read_cuda(array, interface)
+        if (interface := getattr(array, "__array_interface__", None)) is not None:
+            _refuse_mask(interface)
+            # Without `data` the interface means the object's own buffer.
+            source = SimpleNamespace(__array_interface__=interface, owner=array) if interface.get("data") else array
+            view = NUMPY.view(np.asarray(source))
+            view.library = self
+            return view
+        return dlpack.read(array, self)
+
+    def _read_cuda(self, array: Any, interface: dict[str, Any]) -> View:
+        _refuse_mask(interface)
+        if interface["version"] > 3:
+            raise Unusable("__cuda_array_interface__ up to version 3", f"version {interface['version']}")
+        dtype = np.dtype(interface["typestr"])
+        if dtype.kind == "V" and interface.get("descr"):
+            dtype = np.lib.format.descr_to_dtype(interface["descr"])
+        shape = tuple(map(int, interface["shape"]))
+        strides = tuple(map(int, interface.get("strides") or c_strides(shape, dtype.itemsize)))
+        ptr, readonly = int(interface["data"][0] or 0), bool(interface["data"][1])
+        current = devices.gpu()
+        device = driver.device_of(ptr) if ptr and 0 not in shape else current
+        stream = normalise(interface.get("stream") or 0)
+        return View(ptr, shape, strides, dtype, device, readonly, array, self, None, stream)
+
+
+def _refuse_mask(interface: dict[str, Any]) -> None:
+    if interface.get("mask") is not None:
+        raise Unusable("a plain array (keep the data and the mask in two fields)", "a masked array")
+
+
+FOREIGN = _Foreign()

@@ -1,0 +1,103 @@
+"""torch tensors, in and out."""
+
+import functools
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from adapt._errors import DeviceError
+from adapt._memory.library import TargetLibrary
+from adapt._memory.numpy_arrays import NUMPY
+from adapt._memory.streams import Stream, normalise
+from adapt._memory.view import HOST, Unusable, View
+
+_SHARED_DTYPES = "bool uint8 uint16 uint32 uint64 int8 int16 int32 int64 float16 float32 float64 complex64 complex128"
+
+
+@functools.cache
+def _dtypes() -> dict[Any, np.dtype[Any]]:
+    import torch
+
+    return {getattr(torch, name): np.dtype(name) for name in _SHARED_DTYPES.split() if hasattr(torch, name)}
+
+
+class _Torch(TargetLibrary):
+    # Not stable: `t_()`, `set_()` and `resize_()` change a tensor in place.
+    stream_ordered = True
+    marks_readonly = False
+
+    def view(self, array: Any) -> View:
+        import torch
+
+        if array.requires_grad:
+            raise Unusable("a tensor outside autograd (pass tensor.detach())", "one that requires grad")
+        if array.is_conj() or array.is_neg():
+            raise Unusable("resolved values (pass tensor.resolve_conj().resolve_neg())", "a lazy view")
+        if array.layout is not torch.strided or array.is_nested or not (array.is_cpu or array.is_cuda):
+            raise Unusable("a dense tensor on the CPU or a CUDA GPU", f"{array.layout} on {array.device}")
+        if (dtype := _dtypes().get(array.dtype)) is None:
+            raise Unusable("a dtype that NumPy has (convert with tensor.float())", str(array.dtype))
+        storage = array.untyped_storage()
+        low = storage.data_ptr()
+        return View(
+            low + array.storage_offset() * dtype.itemsize,
+            tuple(array.shape),
+            tuple(step * dtype.itemsize for step in array.stride()),
+            dtype,
+            array.device.index if array.is_cuda else HOST,
+            False,
+            storage,  # not the tensor, which `set_()` can point elsewhere
+            self,
+            (low, low + storage.nbytes()),
+        )
+
+    def shape_and_dtype(self, array: Any) -> tuple[tuple[int, ...], np.dtype[Any] | str]:
+        return tuple(array.shape), _dtypes().get(array.dtype, str(array.dtype))
+
+    def current_stream(self, device: int) -> int:
+        return normalise(_with_cuda().cuda.current_stream(device).cuda_stream)
+
+    def allocate(self, nbytes: int, device: int) -> tuple[int, object]:
+        if device == HOST:
+            return NUMPY.allocate(nbytes, device)
+        torch = _with_cuda()
+        try:
+            buffer = torch.empty(nbytes, dtype=torch.uint8, device=f"cuda:{device}")
+        except RuntimeError as error:
+            raise DeviceError.at("torch.empty", "memory", str(error)) from error
+        return buffer.data_ptr(), buffer
+
+    def expresses(self, view: View) -> bool:
+        if view.dtype.newbyteorder("=") not in _dtypes().values():
+            raise Unusable("a dtype that torch has", str(view.dtype))
+        return all(stride >= 0 and stride % view.dtype.itemsize == 0 for stride in view.strides)
+
+    def wrap(self, view: View, stream: Stream | None) -> Any:
+        import torch
+
+        if view.device == HOST:
+            writable = View(view.ptr, view.shape, view.strides, view.dtype, HOST, False, view.owner, NUMPY)
+            return torch.from_numpy(NUMPY.wrap(writable))
+        where = f"cuda:{view.device}"
+        if not view.size:
+            return _with_cuda().empty(view.shape, dtype=getattr(torch, view.dtype.name), device=where)
+        interface = {
+            "version": 2,
+            "shape": view.shape,
+            "strides": view.strides,
+            "typestr": view.dtype.str,
+            "data": (view.ptr, False),
+        }
+        return _with_cuda().as_tensor(SimpleNamespace(__cuda_array_interface__=interface, view=view), device=where)
+
+
+def _with_cuda() -> Any:
+    import torch
+
+    if not torch.backends.cuda.is_built():
+        raise DeviceError.at("torch", "a CUDA build", torch.__version__, "Install one: pip install torch")
+    return torch
+
+
+TORCH = _Torch()
