@@ -1,0 +1,1 @@
+"""What a struct declares, and the checks of its definition and its values."""

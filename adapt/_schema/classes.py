@@ -1,0 +1,95 @@
+"""One way to read the two kinds of struct class: dataclasses and pydantic models."""
+
+import dataclasses
+import typing
+from collections.abc import Iterator
+from typing import Any
+
+from adapt._schema.specifiers import METADATA_KEY, Spec
+
+
+def is_model(cls: type) -> bool:
+    return hasattr(cls, "__pydantic_generic_metadata__")
+
+
+def is_struct_class(cls: object) -> bool:
+    return isinstance(cls, type) and (hasattr(cls, "__dataclass_fields__") or is_model(cls))
+
+
+def is_frozen(cls: Any) -> bool:
+    return bool(cls.model_config.get("frozen") if is_model(cls) else cls.__dataclass_params__.frozen)
+
+
+def origin_and_args(hint: Any) -> tuple[Any, tuple[Any, ...]]:
+    """`Inner[A]` as `Inner` and `(A,)`. pydantic makes a subclass where typing makes an alias."""
+    if isinstance(hint, type) and is_model(hint):
+        generic = getattr(hint, "__pydantic_generic_metadata__")  # noqa: B009
+        return generic["origin"] or hint, generic["args"]
+    return typing.get_origin(hint) or hint, typing.get_args(hint)
+
+
+def parameters(cls: Any) -> tuple[Any, ...]:
+    if is_model(cls):
+        return tuple(cls.__pydantic_generic_metadata__["parameters"])
+    return tuple(getattr(cls, "__parameters__", ()))
+
+
+def declared_fields(cls: Any) -> Iterator[tuple[str, Spec | None]]:
+    if not is_model(cls):
+        for field in dataclasses.fields(cls):
+            yield field.name, field.metadata.get(METADATA_KEY)
+        return
+    for name, info in cls.model_fields.items():
+        # pydantic keeps a dataclass field's metadata only as the keys of its mapping.
+        yield name, next((item for item in info.metadata if isinstance(item, Spec)), None)
+
+
+def bindings(cls: type, base: type) -> dict[Any, Any] | None:
+    """What each type parameter of `base` stands for in `cls`. A base named bare maps to None."""
+    if cls is base:
+        return {parameter: parameter for parameter in parameters(cls)}
+    for parent in cls.__dict__.get("__orig_bases__", cls.__bases__):
+        origin, args = origin_and_args(parent)
+        if not isinstance(origin, type) or base not in origin.__mro__:
+            continue
+        if not args and is_model(origin) and set(parameters(origin)) <= set(parameters(cls)):
+            args = parameters(origin)  # pydantic gives `G` itself for `G[A]`
+        inner = bindings(origin, base)
+        if inner is None or (parameters(origin) and not args):
+            return None
+        given = dict(zip(parameters(origin), args, strict=False))
+        return {parameter: substitute(hint, given) for parameter, hint in inner.items()}
+    return None
+
+
+def substitute(hint: Any, given: dict[Any, Any]) -> Any:
+    if isinstance(hint, typing.TypeVar):
+        return given.get(hint, hint)
+    if isinstance(hint, type) and not (is_model(hint) and origin_and_args(hint)[1]):
+        return hint
+    free = parameters(hint)
+    if any(given.get(parameter, parameter) is not parameter for parameter in free):
+        return hint[tuple(given.get(parameter, parameter) for parameter in free)]
+    return hint
+
+
+def rebuild(obj: Any, changes: dict[str, Any], without: tuple[str, ...] = ()) -> Any:
+    """A copy with some attributes replaced. Runs no constructor, validator or `__post_init__`."""
+    cls = type(obj)
+    # `G[np.ndarray]` would be untrue of the copy, as would `__orig_class__`.
+    copy = object.__new__(origin_and_args(cls)[0])
+    for name, value in {**attributes(obj), **changes}.items():
+        if name not in without:
+            object.__setattr__(copy, name, value)
+    if is_model(cls):
+        object.__setattr__(copy, "__pydantic_fields_set__", set(obj.__pydantic_fields_set__))
+    return copy
+
+
+def attributes(obj: Any) -> dict[str, Any]:
+    """Everything that an instance stores, in slots or its `__dict__`."""
+    state = object.__getstate__(obj)
+    found = {**(state[0] or {}), **state[1]} if isinstance(state, tuple) else dict(state or {})  # type: ignore[call-overload]
+    found.pop("__orig_class__", None)
+    found.pop("__dict__", None)
+    return found

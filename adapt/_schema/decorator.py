@@ -1,0 +1,88 @@
+"""`@struct`."""
+
+import dataclasses
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any, TypeVar, dataclass_transform, overload
+
+from adapt._errors import FieldError, Problem, StructDefinitionError
+from adapt._schema import dunders
+from adapt._schema.schema import schema_of
+from adapt._schema.specifiers import array, host, static
+from adapt._schema.values import UNSET, checked_tree
+
+T = TypeVar("T")
+
+MARK = "__adapt_struct__"
+
+
+@overload
+def struct(cls: type[T], /) -> type[T]: ...
+@overload
+def struct(*, kw_only: bool = False) -> Callable[[type[T]], type[T]]: ...
+@dataclass_transform(frozen_default=True, field_specifiers=(array, static, host, dataclasses.field))
+def struct(cls: type[T] | None = None, /, *, kw_only: bool = False) -> type[T] | Callable[[type[T]], type[T]]:
+    """Makes a frozen dataclass, or takes one, and checks its definition now and its values at each construction.
+
+    `==` and `hash` take arrays by identity and the other fields by value.
+
+    Raises:
+        StructDefinitionError: A field could not change device, or the class is a mutable dataclass.
+    """
+    if cls is None:
+        return functools.partial(_make_struct, kw_only=kw_only)
+    _make_struct(cls, kw_only)
+    return cls
+
+
+def _make_struct(cls: Any, kw_only: bool) -> Any:
+    if not isinstance(cls, type):
+        raise StructDefinitionError.at("@struct", "a class", repr(cls))
+    if MARK in vars(cls):
+        return cls
+    own = {name for name in ("__eq__", "__hash__", "__repr__") if _written_by_user(cls, name)}
+    if "__dataclass_fields__" not in vars(cls):
+        try:
+            dataclasses.dataclass(frozen=True, kw_only=kw_only)(cls)
+        except (TypeError, ValueError) as error:
+            raise StructDefinitionError.at(cls.__name__, "a valid frozen dataclass", str(error)) from error
+    if not schema_of(cls).frozen:
+        fix = "Write @dataclass(frozen=True), or drop @struct: a mutable dataclass works without it."
+        raise StructDefinitionError.at(cls.__name__, "a frozen dataclass", "a mutable one", fix)
+
+    added: dict[str, Any] = {MARK: True, "__init__": _checking(vars(cls).get("__init__") or cls.__init__)}  # type: ignore[misc]
+    if "__eq__" not in own:
+        added |= {"__eq__": dunders.equal, "__hash__": dunders.hash_of}
+    added["__repr__"] = dunders.show
+    if "__slots__" in vars(cls):
+        added["__setattr__"] = dunders.refuse_assignment
+    for name, value in added.items():
+        if name not in own:
+            setattr(cls, name, value)
+    return cls
+
+
+def _written_by_user(cls: type, name: str) -> bool:
+    code = getattr(inspect.unwrap(vars(cls).get(name) or len), "__code__", None)
+    return code is not None and not code.co_qualname.startswith("__create_fn__")
+
+
+def _checking(init: Callable[..., None]) -> Callable[..., None]:
+    @functools.wraps(init)
+    def __init__(self: Any, /, *args: Any, **kwargs: Any) -> None:
+        init(self, *args, **kwargs)
+        settle(self)
+
+    return __init__
+
+
+def settle(obj: object) -> None:
+    """Checks a new struct and stores its narrowed scalars. The structs inside have checked themselves."""
+    problems: list[Problem] = []
+    values = checked_tree(obj, problems, skip=MARK)
+    if problems:
+        raise FieldError.of(problems)
+    for name, value in values.items():
+        if value is not getattr(obj, name, UNSET):
+            object.__setattr__(obj, name, value)

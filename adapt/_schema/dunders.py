@@ -1,0 +1,78 @@
+"""A struct's `==`, `hash` and `repr`, none of which reads an array's elements."""
+
+import dataclasses
+import reprlib
+from typing import Any
+
+from adapt._memory.arrays import library_of, summary
+from adapt._schema import rule, scalars
+from adapt._schema.schema import schema_of
+from adapt._schema.specifiers import StaticSpec
+
+_SHOWN_ITEMS = 6
+
+
+def equal(self: Any, other: object) -> Any:
+    if type(other) is not type(self):
+        return NotImplemented
+    return _key(self) == _key(other)
+
+
+def hash_of(self: Any) -> int:
+    return _hash(_key(self))
+
+
+def _key(value: Any) -> Any:
+    cls = type(value)
+    if library_of(value) or rule.is_sparse_type(cls):
+        return "array", id(value)
+    if dataclasses.is_dataclass(cls) and (cls.__eq__ is equal or cls.__dataclass_params__.eq):  # type: ignore[attr-defined]
+        statics = _statics(cls) if cls.__eq__ is equal else ()
+        values = {f.name: getattr(value, f.name, None) for f in dataclasses.fields(cls) if f.compare}
+        return cls, *(scalars.constant_key(v) if name in statics else _key(v) for name, v in values.items())
+    if isinstance(value, tuple | list):
+        return isinstance(value, list), *map(_key, value)
+    if isinstance(value, dict):
+        return {name: _key(item) for name, item in value.items()}
+    return value
+
+
+def _statics(cls: type) -> set[str]:
+    return {name for name, field in schema_of(cls).fields.items() if isinstance(field.spec, StaticSpec)}
+
+
+def _hash(key: Any) -> int:
+    if isinstance(key, tuple):
+        return hash(tuple(map(_hash, key)))
+    # Leaving out what cannot be hashed keeps equal structs' hashes equal.
+    return 0 if type(key).__hash__ is None else hash(key)
+
+
+@reprlib.recursive_repr()
+def show(self: Any) -> str:
+    fields = [f"{f.name}={_brief(getattr(self, f.name, None))}" for f in dataclasses.fields(self) if f.repr]
+    return f"{type(self).__name__}({_listed(fields, len(fields), 4 * _SHOWN_ITEMS)})"
+
+
+def _brief(value: Any, depth: int = 0) -> str:
+    if library := library_of(value):
+        return summary(value, library)
+    if dataclasses.is_dataclass(type(value)):
+        return show(value)
+    if isinstance(value, tuple | list | dict):
+        brackets = "{}" if isinstance(value, dict) else "[]" if isinstance(value, list) else "()"
+        keys = list(value if isinstance(value, dict) else range(len(value)))[: _SHOWN_ITEMS if depth < 3 else 0]
+        items = [f"{key!r}: " * isinstance(value, dict) + _brief(value[key], depth + 1) for key in keys]
+        return brackets[0] + _listed(items, len(value), _SHOWN_ITEMS) + brackets[1]
+    # An unknown object's own repr might print, and so fetch, an array inside it.
+    return str(value) if scalars.is_scalar_type(type(value)) else scalars.show_value(value)
+
+
+def _listed(items: list[str], total: int, most: int) -> str:
+    shown = items[:most]
+    return ", ".join(shown + [f"... {total - len(shown)} more"] * (total > len(shown)))
+
+
+def refuse_assignment(self: object, name: str, value: object) -> None:
+    # On Python 3.11 the one that dataclasses writes for a slotted class raises TypeError, which breaks `X[int]()`.
+    raise dataclasses.FrozenInstanceError(f"cannot assign to field {name!r}")

@@ -1,0 +1,81 @@
+"""An annotation reduced to what the value checks need."""
+
+import enum
+import typing
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from adapt._schema import classes, rule, scalars
+from adapt._schema.hints import unwrap
+
+
+@dataclass(frozen=True)
+class AnyForm:
+    pass
+
+
+@dataclass(frozen=True)
+class ArrayForm:
+    pass
+
+
+@dataclass(frozen=True)
+class ScalarForm:
+    type: type
+    constraints: tuple[Any, ...] = field(default=(), compare=False)
+
+
+@dataclass(frozen=True)
+class InstanceForm:
+    """A struct or an enum."""
+
+    cls: type
+
+
+@dataclass(frozen=True)
+class OptionalForm:
+    inner: "Form"
+
+
+@dataclass(frozen=True)
+class ItemsForm:
+    """A tuple, list or dict of any length."""
+
+    container: type
+    item: "Form"
+
+
+@dataclass(frozen=True)
+class TupleForm:
+    items: tuple["Form", ...]
+
+
+Form = AnyForm | ArrayForm | ScalarForm | InstanceForm | OptionalForm | ItemsForm | TupleForm
+ANY = AnyForm()
+
+_DEEPEST = 8  # ends the expansion of a recursive alias
+
+
+def form_of(hint: Any, constraints: tuple[Any, ...] = (), depth: int = 0) -> Form:
+    hint, metadata = unwrap(hint)
+    constraints = metadata + constraints
+    origin, args = classes.origin_and_args(hint)
+    if depth > _DEEPEST:
+        return ANY
+    if isinstance(hint, TypeVar):
+        return form_of(rule.bound_of(hint), constraints, depth + 1)
+    if rule.is_union(hint):
+        forms = {form_of(arg, constraints, depth + 1) for arg in args if arg is not type(None)}
+        inner = forms.pop() if len(forms) == 1 else ANY
+        return OptionalForm(inner) if type(None) in args else inner
+    if rule.is_array_type(hint):
+        return ANY if rule.is_sparse_type(origin) else ArrayForm()
+    if scalars.is_scalar_type(hint):
+        return ScalarForm(hint, constraints)
+    if classes.is_struct_class(origin) or isinstance(origin, enum.EnumType):
+        return InstanceForm(origin)
+    if origin is tuple and typing.get_origin(hint) and args[1:] != (...,) and hint is not typing.Tuple:  # noqa: UP006
+        return TupleForm(tuple(form_of(arg, (), depth + 1) for arg in args))
+    if origin in (tuple, list, dict) and args:
+        return ItemsForm(origin, form_of(args[-1 if origin is dict else 0], (), depth + 1))
+    return ANY

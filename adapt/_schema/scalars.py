@@ -1,0 +1,92 @@
+"""Narrows a number to a declared scalar type without wrapping, truncating or overflowing."""
+
+import cmath
+import enum
+import functools
+import numbers
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+from adapt._memory.view import Unusable
+
+PYTHON_DTYPES: dict[type, np.dtype[Any]] = {
+    bool: np.dtype(np.bool_),
+    int: np.dtype(np.int64),
+    float: np.dtype(np.float64),
+    complex: np.dtype(np.complex128),
+}
+_NUMPY_TYPES = frozenset(np.dtype(code).type for code in "?bBhHiIlLqQefdFD")
+
+
+def is_scalar_type(hint: Any) -> bool:
+    return isinstance(hint, type) and (hint in PYTHON_DTYPES or hint in _NUMPY_TYPES)
+
+
+@functools.cache
+def dtype_of(scalar_type: type) -> np.dtype[Any]:
+    return PYTHON_DTYPES.get(scalar_type) or np.dtype(scalar_type)
+
+
+@functools.cache
+def _limits(dtype: np.dtype[Any]) -> tuple[Any, Any]:
+    if dtype.kind in "iu":
+        return np.iinfo(dtype).min, np.iinfo(dtype).max
+    return float(np.finfo(dtype).min), float(np.finfo(dtype).max)
+
+
+def narrow(value: Any, scalar_type: Any) -> Any:
+    """`value` as a `scalar_type`. A float is rounded; any other change of value raises `Unusable`."""
+    if type(value) is scalar_type and scalar_type is not int:
+        return value
+    dtype = dtype_of(scalar_type)
+    if dtype.kind == "b":
+        if not isinstance(value, bool | np.bool_):
+            raise Unusable("a bool", show_value(value))
+        return scalar_type(value)
+    kind = numbers.Complex if dtype.kind == "c" else numbers.Real
+    if not isinstance(value, kind | np.bool_) or isinstance(value, np.timedelta64):
+        raise Unusable(f"a number for {dtype}", show_value(value))
+    low, high = _limits(dtype)
+    number: Any = value
+    if dtype.kind in "iu":
+        if not isinstance(number, int) and not (cmath.isfinite(number) and number == int(number)):
+            raise Unusable(f"a whole number for {dtype}", show_value(value))
+        if not low <= int(number) <= high:
+            raise Unusable(f"{dtype}, from {low} to {high}", show_value(value))
+        return scalar_type(int(number))
+    if type(number) is float and low <= number <= high:
+        return scalar_type(number)
+    try:
+        with np.errstate(over="ignore"):
+            narrowed = scalar_type(number)
+        parts = (number.real, narrowed.real), (number.imag, narrowed.imag)
+        if all(abs(after) != np.inf or abs(before) == np.inf for before, after in parts):
+            return narrowed
+    except OverflowError:
+        pass
+    raise Unusable(f"{dtype}, at most {high:.7g} in magnitude", show_value(value))
+
+
+def show_value(value: object) -> str:
+    """Short, and never the contents of an array or container."""
+    if isinstance(value, int) and value.bit_length() > 128:
+        return f"an integer of {value.bit_length()} bits"
+    if value is None or isinstance(value, numbers.Number | np.generic | str | enum.Enum):
+        text = repr(value)
+        return text if len(text) <= 60 else f"{text[:57]}..."
+    return f"{type(value).__name__} object"
+
+
+def constant_key(value: Any) -> Any:
+    """What makes two `static()` values the same: their types and bits, inside tuples too."""
+    if isinstance(value, tuple):
+        return type(value), tuple(map(constant_key, value))
+    if isinstance(value, float | complex | np.generic):
+        exact = np.asarray(value)
+        return type(value), exact.dtype, exact.tobytes()
+    if (fields := getattr(type(value), "__dataclass_fields__", None)) and isinstance(value, Hashable):
+        return type(value), tuple(constant_key(getattr(value, name, None)) for name in fields)
+    hash(value)
+    return type(value), value

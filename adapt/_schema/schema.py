@@ -1,0 +1,94 @@
+"""The facts about a struct class, worked out and checked once."""
+
+import functools
+import weakref
+from dataclasses import dataclass
+from typing import Any
+
+from adapt._schema import classes, hints, rule
+from adapt._schema.forms import ANY, Form, form_of
+from adapt._schema.report import Breach, definition_error
+from adapt._schema.specifiers import HostSpec, Spec, StaticSpec
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    form: Form
+    spec: Spec | None
+
+
+@dataclass(frozen=True)
+class Schema:
+    fields: dict[str, Field]
+    frozen: bool
+
+    @functools.cached_property
+    def unmoved(self) -> tuple[str, ...]:
+        """The `host()` and `static()` fields."""
+        return tuple(name for name, field in self.fields.items() if isinstance(field.spec, HostSpec | StaticSpec))
+
+
+_schemas: weakref.WeakKeyDictionary[type, Schema] = weakref.WeakKeyDictionary()
+
+
+def schema_of(cls: type) -> Schema:
+    """Raises `StructDefinitionError` if the class, or a struct that it names, breaks the rule."""
+    schema = _schemas.get(cls)
+    if schema is None:
+        # An instance of pydantic's `G[np.ndarray]` is a `G`, as it is with a dataclass.
+        origin, _ = classes.origin_and_args(cls)
+        fields, breaches = _examine(origin, origin.__name__, {origin})
+        if breaches:
+            raise definition_error(origin, breaches)
+        schema = _schemas[cls] = Schema({field.name: field for field in fields}, classes.is_frozen(cls))
+    return schema
+
+
+def _examine(cls: type, path: str, seen: set[type]) -> tuple[list[Field], list[Breach]]:
+    fields, breaches = [], []
+    for name, spec in classes.declared_fields(cls):
+        if isinstance(spec, HostSpec):
+            fields.append(Field(name, ANY, spec))
+            continue
+        owner = next(base for base in cls.__mro__ if classes.is_struct_class(base) and name in hints.annotations(base))
+        where = f"{path}.{name}"
+        try:
+            declared = hints.field_hint(owner, name)
+            verdict = rule.judge(declared, classes.parameters(owner))
+        except (NameError, AttributeError, SyntaxError, TypeError) as error:
+            breaches.append(Breach(where, owner, name, str(hints.annotations(owner)[name]), None, str(error)))
+            continue
+        if verdict:
+            breaches.append(Breach(where, owner, name, rule.show(declared), verdict))
+            continue
+        given = classes.bindings(cls, owner)
+        hint = classes.substitute(declared, given or {})
+        if given is None and _names_array_parameter(declared):
+            verdict = rule.Verdict("comes from a generic base named without its array type", rule.show(declared))
+        elif given is not None:
+            verdict = rule.judge(hint, classes.parameters(cls))
+        if verdict:
+            breaches.append(Breach(where, cls, name, rule.show(hint), verdict))
+            continue
+        for inner in structs_in(hint):
+            if inner not in seen and inner not in _schemas:
+                seen.add(inner)
+                breaches += _examine(inner, where, seen)[1]
+        fields.append(Field(name, form_of(hint), spec))
+    return fields, breaches
+
+
+def _names_array_parameter(hint: Any) -> bool:
+    free = (hint,) if type(hint).__name__ == "TypeVar" else classes.parameters(hint)
+    return any(map(rule.ranges_over_arrays, free))
+
+
+def structs_in(hint: Any, seen: frozenset[int] = frozenset()) -> list[type]:
+    if id(hint) in seen:
+        return []
+    origin, args = classes.origin_and_args(hints.unwrap(hint)[0])
+    if origin in rule.OPAQUE:
+        return []
+    inner = [cls for arg in args for cls in structs_in(arg, seen | {id(hint)})]
+    return [origin, *inner] if classes.is_struct_class(origin) else inner

@@ -1,0 +1,93 @@
+"""`array()`, `static()` and `host()`: what a field says about itself beyond its annotation."""
+
+import dataclasses
+import re
+from collections.abc import Callable
+from dataclasses import MISSING, dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from adapt._errors import StructDefinitionError
+
+METADATA_KEY = "adapt"
+
+
+class Axis(NamedTuple):
+    """A size: `offset` alone, a named size plus `offset`, or any size for the name `_`."""
+
+    name: str | None
+    offset: int
+
+
+@dataclass(frozen=True)
+class ArraySpec:
+    dtype: np.dtype[Any] | None
+    shape: str | None
+    axes: tuple[Axis, ...] | None
+    readonly: bool
+
+
+@dataclass(frozen=True)
+class StaticSpec:
+    pass
+
+
+@dataclass(frozen=True)
+class HostSpec:
+    pass
+
+
+Spec = ArraySpec | StaticSpec | HostSpec
+
+
+def array(
+    dtype: DTypeLike | None = None,
+    shape: str | None = None,
+    *,
+    readonly: bool = False,
+    default: Any = MISSING,
+) -> Any:
+    """Declares what an array field must hold.
+
+    Args:
+        dtype: The element type. Nothing is ever cast to it.
+        shape: Sizes with spaces between, like `"n 3"`, `"n+1"`, `"_ _"` (any size) or `""` (0-d).
+            A name means one size throughout the struct's own fields.
+        readonly: Whether a kernel that writes to the field is refused.
+        default: The field's default, usually None.
+    """
+    try:
+        parsed = None if dtype is None else np.dtype(dtype).newbyteorder("=")
+    except TypeError as error:
+        raise StructDefinitionError.at("array(dtype)", "a NumPy dtype", repr(dtype)) from error
+    spec = ArraySpec(parsed, shape, None if shape is None else _axes(shape), readonly)
+    if type(default).__hash__ is None and hasattr(default, "shape"):
+        # dataclasses refuses an unhashable default, though a struct hashes arrays by identity.
+        return _field(spec, default_factory=lambda: default)
+    return _field(spec, default=default)
+
+
+def static(*, default: Any = MISSING) -> Any:
+    """Declares a hashable compile-time constant: each value gets its own compiled kernel."""
+    return _field(StaticSpec(), default=default)
+
+
+def host(*, default: Any = MISSING, default_factory: Callable[[], Any] | Any = MISSING) -> Any:
+    """Declares a field that stays on the host untouched, whatever it holds. Kernels cannot read it."""
+    return _field(HostSpec(), default=default, default_factory=default_factory)
+
+
+def _field(spec: Spec, **defaults: Any) -> Any:
+    return dataclasses.field(**defaults, metadata={METADATA_KEY: spec})
+
+
+def _axes(shape: object) -> tuple[Axis, ...]:
+    if isinstance(shape, str):
+        words = re.sub(r"\s*([+-])\s*", r"\1", shape).split()
+        matches = [re.fullmatch(r"([0-9]+)|([^\W\d]\w*)([+-][0-9]+)?", word) for word in words]
+        if all(matches):
+            return tuple(Axis(m[2], int(m[1] or m[3] or 0)) for m in matches if m)
+    expected = 'a string of sizes, like "n 3", "n+1", "_ _" or ""'
+    raise StructDefinitionError.at("array(shape)", expected, repr(shape))

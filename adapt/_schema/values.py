@@ -1,0 +1,162 @@
+"""Checks a struct's values against its declaration: dtype, rank, named sizes and scalar range."""
+
+from typing import Any
+
+from adapt._errors import FieldError, Problem, StructDefinitionError
+from adapt._memory.arrays import library_of, summary
+from adapt._memory.library import Library
+from adapt._memory.view import Unusable
+from adapt._schema import classes, rule, scalars
+from adapt._schema.forms import (
+    ANY,
+    ArrayForm,
+    Form,
+    InstanceForm,
+    ItemsForm,
+    OptionalForm,
+    ScalarForm,
+    TupleForm,
+)
+from adapt._schema.schema import schema_of
+from adapt._schema.specifiers import ArraySpec, HostSpec, StaticSpec
+
+UNSET: Any = object()
+"""Stands for an `init=False` field that nothing has assigned."""
+
+
+class ValueCheck:
+    """The check of one struct's own fields. Gathers `problems` instead of stopping at the first."""
+
+    def __init__(self, problems: list[Problem]) -> None:
+        self.problems = problems
+        self._sizes: dict[str, tuple[int, str]] = {}
+
+    def fields(self, obj: object, path: str) -> dict[str, Any]:
+        """Every field's value, with its scalars narrowed."""
+        values = {}
+        for name, field in schema_of(type(obj)).fields.items():
+            value = getattr(obj, name, UNSET)
+            if value is not UNSET and not isinstance(field.spec, HostSpec):
+                spec = field.spec if isinstance(field.spec, ArraySpec) else None
+                value = self.value(value, field.form, spec, f"{path}.{name}")
+                if isinstance(field.spec, StaticSpec):
+                    self._constant(value, f"{path}.{name}")
+            values[name] = value
+        return values
+
+    def value(self, value: Any, form: Form, spec: ArraySpec | None, path: str) -> Any:
+        try:
+            return self._value(value, form, spec, path)
+        except Unusable as fault:
+            self.problems.append(Problem(path, fault.expected, fault.got))
+            return value
+
+    def _value(self, value: Any, form: Form, spec: ArraySpec | None, path: str) -> Any:
+        match form:
+            case OptionalForm(inner):
+                return None if value is None else self._value(value, inner, spec, path)
+            case ScalarForm():
+                return scalars.narrow(value, form.type)
+            case InstanceForm(cls):
+                if not isinstance(value, cls):
+                    twin = type(value).__name__ == cls.__name__
+                    raise Unusable(
+                        f"a {cls.__name__}",
+                        "another class of that name" if twin else scalars.show_value(value),
+                    )
+            case TupleForm(items):
+                if not isinstance(value, tuple) or len(value) != len(items):
+                    got = f"{len(value)} items" if isinstance(value, tuple) else scalars.show_value(value)
+                    raise Unusable(f"a tuple of {len(items)}", got)
+                return self._items(value, items, spec, path)
+            case ItemsForm(container, item):
+                if not isinstance(value, container):
+                    raise Unusable(f"a {container.__name__}", scalars.show_value(value))
+                return self._items(value, (item,) * len(value), spec, path)  # type: ignore[arg-type]
+            case _ if spec is not None or isinstance(form, ArrayForm):
+                if library := library_of(value):
+                    self._array(value, library, spec, path)
+                elif form is ANY and isinstance(value, tuple | list | dict):
+                    return self._items(value, (ANY,) * len(value), spec, path)
+                elif form is ANY and rule.is_sparse_type(type(value)):
+                    self._array(value, Library(), spec, path)
+                elif value is not None or form is not ANY:
+                    hint = " (type a sparse matrix by a TypeVar of your own)" * rule.is_sparse_type(type(value))
+                    raise Unusable(f"an array{hint}", scalars.show_value(value))
+        return value
+
+    def _items(self, value: Any, forms: tuple[Form, ...], spec: ArraySpec | None, path: str) -> Any:
+        pairs = value.items() if isinstance(value, dict) else enumerate(value)
+        checked = [
+            self.value(item, form, spec, f"{path}[{key!r}]") for (key, item), form in zip(pairs, forms, strict=True)
+        ]
+        # Only a tuple is rebuilt: a list or dict is the caller's own object, and no kernel reads one.
+        if not isinstance(value, tuple) or all(new is old for new, old in zip(checked, value, strict=True)):
+            return value
+        return tuple.__new__(type(value), checked)
+
+    def _array(self, value: Any, library: Library, spec: ArraySpec | None, path: str) -> None:
+        if spec is None or (spec.dtype is None and spec.axes is None):
+            return
+        shape, dtype = library.shape_and_dtype(value)
+        if spec.dtype is not None and (isinstance(dtype, str) or dtype.newbyteorder("=") != spec.dtype):
+            self.problems.append(Problem(path, f"dtype {spec.dtype}", str(dtype)))
+        if spec.axes is None:
+            return
+        if len(shape) != len(spec.axes):
+            raise Unusable(f'shape "{spec.shape}", of rank {len(spec.axes)}', summary(value, library))
+        for size, (name, offset) in zip(shape, spec.axes, strict=True):
+            if name == "_":
+                continue
+            known, source = self._sizes.setdefault(name, (max(size - offset, 0), path)) if name else (0, "")
+            if size != known + offset:
+                because = f" with {name} = {known} from {source}" if name else ""
+                raise Unusable(f'shape "{spec.shape}"{because}', summary(value, library))
+
+    def _constant(self, value: Any, path: str) -> None:
+        try:
+            scalars.constant_key(value)
+            usable = library_of(value) is None
+        except TypeError:
+            usable = False
+        if not usable:
+            self.problems.append(Problem(path, "a hashable constant for static()", scalars.show_value(value)))
+
+
+def check(obj_or_class: object, /) -> None:
+    """Checks a struct's definition and, given an instance, its values and those of the structs inside it.
+
+    Raises:
+        StructDefinitionError: A field could not change device.
+        FieldError: A value does not fit its field.
+    """
+    cls, _ = classes.origin_and_args(obj_or_class)
+    if classes.is_struct_class(cls):
+        schema_of(cls)
+    elif classes.is_struct_class(type(obj_or_class)):
+        problems: list[Problem] = []
+        checked_tree(obj_or_class, problems)
+        if problems:
+            raise FieldError.of(problems)
+    else:
+        raise StructDefinitionError.at("check()", "a dataclass or an instance of one", scalars.show_value(cls))
+
+
+def checked_tree(root: object, problems: list[Problem], skip: str | None = None) -> dict[str, Any]:
+    """Checks a struct and those inside it, but for classes with the attribute `skip`. Returns the root's values."""
+    results, seen = [], {id(root)}
+    pending: list[tuple[Any, str]] = [(root, type(root).__name__)]
+    for obj, path in pending:
+        if classes.is_struct_class(type(obj)):
+            results.append(ValueCheck(problems).fields(obj, path))
+            fields = schema_of(type(obj)).fields
+            inside = [(v, f"{path}.{k}") for k, v in results[-1].items() if not isinstance(fields[k].spec, HostSpec)]
+        else:
+            pairs = obj.items() if isinstance(obj, dict) else enumerate(obj)
+            inside = [(item, f"{path}[{key!r}]") for key, item in pairs]
+        for child, where in inside:
+            is_struct = classes.is_struct_class(type(child)) and not (skip and skip in vars(type(child)))
+            if (is_struct or isinstance(child, tuple | list | dict)) and id(child) not in seen:
+                seen.add(id(child))
+                pending.append((child, where))
+    return results[0]
