@@ -1,0 +1,1 @@
+"""`adapt()`: walk a structure, move its arrays together, and build the structure again."""

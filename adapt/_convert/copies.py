@@ -1,0 +1,94 @@
+"""Fills one block of a plan with as few driver calls as it can."""
+
+import ctypes
+import itertools
+from typing import Any
+
+import numpy as np
+
+from adapt._convert.plan import Block
+from adapt._memory import driver
+from adapt._memory.numpy_arrays import ALIGNMENT, NUMPY
+from adapt._memory.view import BYTE, HOST, View, c_strides
+
+
+def gather_on_host(block: Block, base: int) -> None:
+    for offset, (source, lead, _) in block.pieces:
+        ptr = base + offset + lead
+        if source.order == "C":
+            ctypes.memmove(ptr, source.ptr, source.nbytes)
+        else:
+            strides = c_strides(source.shape, source.dtype.itemsize)
+            NUMPY.wrap(View(ptr, source.shape, strides, source.dtype, HOST, False, None, NUMPY))[...] = NUMPY.wrap(
+                source
+            )
+
+
+def upload(block: Block, base: int, stream: int) -> object | None:
+    """Returns the staging buffer, which must outlive the copy, or None if the source itself is read."""
+    source, lead, _ = block.pieces[0][1]
+    if len(block.pieces) == 1 and source.order == "C":
+        driver.call("cuMemcpyHtoDAsync", base + lead, source.ptr, source.nbytes, stream)
+        return None
+    staging = np.empty(block.nbytes, BYTE)
+    gather_on_host(block, staging.ctypes.data)
+    driver.call("cuMemcpyHtoDAsync", base, staging.ctypes.data, block.nbytes, stream)
+    return staging
+
+
+def copy_from_gpu(block: Block, base: int, device: int, stream: int) -> None:
+    """To the host or a GPU. Neighbours in one buffer, as a packed upload leaves them, go in one copy."""
+    runs: list[tuple[int, View, int]] = []
+    for offset, (source, lead, _) in block.pieces:
+        ptr = base + offset + lead
+        if source.order != "C":
+            _copy_strided(ptr, device, source, stream)
+        elif runs and _continues(*runs[-1], ptr, source):
+            runs[-1] = (*runs[-1][:2], ptr + source.nbytes - runs[-1][0])
+        else:
+            runs.append((ptr, source, source.nbytes))
+    for ptr, source, nbytes in runs:
+        if device == HOST:
+            driver.call("cuMemcpyDtoHAsync", ptr, source.ptr, nbytes, stream)
+        elif device == source.device:
+            driver.call("cuMemcpyDtoDAsync", ptr, source.ptr, nbytes, stream)
+        else:
+            contexts = driver.primary_context(device), driver.primary_context(source.device)
+            driver.call("cuMemcpyPeerAsync", ptr, contexts[0], source.ptr, contexts[1], nbytes, stream)
+
+
+def _continues(start: int, first: View, nbytes: int, ptr: int, source: View) -> bool:
+    same_buffer = source.extent is not None and source.extent == first.extent
+    # Only padding may lie between them: past the next aligned address another piece could.
+    return (
+        same_buffer and ptr - start == source.ptr - first.ptr and ptr <= -(-(start + nbytes) // ALIGNMENT) * ALIGNMENT
+    )
+
+
+def _copy_strided(ptr: int, device: int, source: View, stream: int) -> None:
+    """One two-dimensional copy along the longest axis, for each index of the others."""
+    axes = list(zip(source.shape, source.strides, c_strides(source.shape, source.dtype.itemsize), strict=True))
+    width = source.dtype.itemsize
+    while axes[-1][1] == width:
+        width *= axes.pop()[0]
+    for at in range(len(axes) - 1, 0, -1):
+        (outer, outer_stride, _), (n, stride, step) = axes[at - 1 : at + 1]
+        if outer_stride == n * stride:
+            axes[at - 1 : at + 1] = [(outer * n, stride, step)]
+    largest = driver.attribute(source.device, "MAX_PITCH")
+    rows = max((axis for axis in axes if max(axis[1:]) <= largest), default=None)
+    if rows:
+        axes.remove(rows)
+
+    api: Any = driver.api()
+    copy = api.CUDA_MEMCPY2D()
+    copy.WidthInBytes = width
+    copy.Height, copy.srcPitch, copy.dstPitch = rows or (1, width, width)
+    kinds = api.CUmemorytype
+    copy.srcMemoryType = kinds.CU_MEMORYTYPE_DEVICE
+    copy.dstMemoryType = kinds.CU_MEMORYTYPE_HOST if device == HOST else kinds.CU_MEMORYTYPE_DEVICE
+    for index in itertools.product(*(range(n) for n, _, _ in axes)):
+        copy.srcDevice = source.ptr + sum(i * axis[1] for i, axis in zip(index, axes, strict=True))
+        to = ptr + sum(i * axis[2] for i, axis in zip(index, axes, strict=True))
+        setattr(copy, "dstHost" if device == HOST else "dstDevice", to)
+        driver.call("cuMemcpy2DAsync", copy, stream)
