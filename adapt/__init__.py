@@ -1,1 +1,54 @@
-"""Dataclasses as arguments of Numba CUDA kernels."""
+"""Dataclasses as arguments of Numba CUDA kernels, on a GPU or compiled for the CPU."""
+
+from adapt._compile.intrinsics import grid1, grid2, grid3
+from adapt._convert.convert import adapt
+from adapt._convert.storage import register_storage
+from adapt._convert.structures import register_structure
+from adapt._errors import (
+    AdaptError,
+    DeviceError,
+    FieldError,
+    KernelError,
+    LaunchError,
+    StructDefinitionError,
+    TransferWarning,
+)
+from adapt._launch.kernel import kernel
+from adapt._memory.devices import default_device, synchronize
+from adapt._schema.annotations import A, Array, DeviceArray, f32, f64, i32, i64, u32, u64
+from adapt._schema.decorator import struct
+from adapt._schema.specifiers import array, host, static
+from adapt._schema.values import check
+
+__all__ = [
+    "A",
+    "AdaptError",
+    "Array",
+    "DeviceArray",
+    "DeviceError",
+    "FieldError",
+    "KernelError",
+    "LaunchError",
+    "StructDefinitionError",
+    "TransferWarning",
+    "adapt",
+    "array",
+    "check",
+    "default_device",
+    "f32",
+    "f64",
+    "grid1",
+    "grid2",
+    "grid3",
+    "host",
+    "i32",
+    "i64",
+    "kernel",
+    "register_storage",
+    "register_structure",
+    "static",
+    "struct",
+    "synchronize",
+    "u32",
+    "u64",
+]

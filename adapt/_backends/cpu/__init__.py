@@ -25,9 +25,7 @@ from adapt._backends.cpu.kernel import Fault, HostKernel
 __all__ = ["Fault", "HostKernel", "compile_kernel"]
 
 
-def compile_kernel(
-    modules: Sequence[str], entry: str, *, fastmath: bool = False, debug: bool = False
-) -> HostKernel:
+def compile_kernel(modules: Sequence[str], entry: str, *, fastmath: bool = False, debug: bool = False) -> HostKernel:
     """Compiles a kernel for the host.
 
     Args:

@@ -37,9 +37,7 @@ def _contiguous_accesses(module: Module, entry: str) -> list[int]:
             if opcode == "call" and operands[-1] in _THREAD_INDEX:
                 steps_with[instruction.name] = {_THREAD_INDEX[operands[-1]]}
             elif opcode in _KEEP_STEP:
-                steps_with[instruction.name] = {
-                    axis for name in operands for axis in steps_with.get(name, ())
-                }
+                steps_with[instruction.name] = {axis for name in operands for axis in steps_with.get(name, ())}
             elif opcode != "call":
                 for axis in steps_with.get(operands[-1], ()):
                     accesses[axis] += 1

@@ -69,9 +69,7 @@ def _run_thread(entry: str, params: Parameters) -> str:
         body += [f"%status = call {kernel}", "call void @cpu.report(ptr %thread, i32 %status)"]
     else:
         body.append(f"call {kernel}")
-    return "\n".join(
-        [f"declare {kernel}", "define void @cpu.run_thread(ptr %thread) {", *body, "ret void", "}"]
-    )
+    return "\n".join([f"declare {kernel}", "define void @cpu.run_thread(ptr %thread) {", *body, "ret void", "}"])
 
 
 @functools.cache

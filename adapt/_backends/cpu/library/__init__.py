@@ -21,9 +21,7 @@ def source(kernel: Module) -> str:
     module = ir.Module(context=ir.Context())
     for declaration in kernel.functions:
         if declaration.is_declaration and (definition := _find(declaration.name)):
-            function = ir.Function(
-                module, declaration.global_value_type.as_ir(module.context), declaration.name
-            )
+            function = ir.Function(module, declaration.global_value_type.as_ir(module.context), declaration.name)
             builder = Builder(function.append_basic_block())
             result = definition(builder, *function.args[1:])  # no definition needs the thread
             if isinstance(builder.result, ir.VoidType):

@@ -20,9 +20,7 @@ def _read_modify_write(operation: str, b: Builder, pointer: Value, value: Value)
     return b.atomic_rmw(operation, pointer, value, "monotonic")
 
 
-def _replace_if(
-    wins: Callable[[Builder, Value, Value], Value], b: Builder, pointer: Value, new: Value
-) -> Value:
+def _replace_if(wins: Callable[[Builder, Value, Value], Value], b: Builder, pointer: Value, new: Value) -> Value:
     """Atomically stores the float `new` if `wins(new, old)`, and gives `old`."""
     bits = I32 if new.type == F32 else I64
     attempt, swap, done = (b.append_basic_block(name) for name in ("attempt", "swap", "done"))

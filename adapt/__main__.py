@@ -1,0 +1,78 @@
+"""`python -m adapt`: reports the devices and compilers found, and runs a small kernel on each."""
+
+import os
+import sys
+from importlib import metadata
+from typing import Any, Generic
+
+import numpy as np
+
+from adapt import A, AdaptError, Array, adapt, default_device, f32, grid1, kernel, struct
+from adapt._compile import compilers
+from adapt._memory import devices, driver
+
+_SIZE = 1000
+
+
+@struct
+class Line(Generic[A]):
+    x: A
+    slope: f32
+
+
+def scale(line: Line[Array]) -> None:
+    i = grid1()
+    if i < line.x.shape[0]:
+        line.x[i] *= line.slope
+
+
+def _try(device: str, compiler: str) -> str:
+    values = np.arange(_SIZE, dtype=np.float32)
+    try:
+        line = adapt(Line(values, 3), to=device, copy=True)
+        kernel(on=device, compiler=compiler)(scale).over(_SIZE)(line)
+        return "ok" if np.array_equal(adapt(line, to="cpu").x, 3 * values) else "FAILED: wrong values"
+    except AdaptError as error:
+        return f"FAILED: {error}"
+
+
+def _gpu_name(index: int) -> str:
+    name: Any = driver.call("cuDeviceGetName", 256, driver.call("cuDeviceGet", index))
+    major, minor = driver.compute_capability(index)
+    return f"{name.partition(bytes(1))[0].decode().strip()}, sm_{major}{minor}"
+
+
+def _version(distribution: str) -> str | None:
+    try:
+        return metadata.version(distribution)
+    except metadata.PackageNotFoundError:
+        return None
+
+
+def main() -> int:
+    names = [
+        "adapt-structs",
+        "numba",
+        *compilers.DISTRIBUTIONS.values(),
+        "cupy-cuda12x",
+        "cupy-cuda13x",
+        "torch",
+    ]
+    print(", ".join(f"{name} {version}" for name in names if (version := _version(name))))
+    found, failed = {"cpu": f"{os.cpu_count()} cores"}, False
+    try:
+        found |= {f"cuda:{index}": _gpu_name(index) for index in range(devices.gpu_count())}
+        print(f"default device: {default_device()}" + " (no GPU found)" * (len(found) == 1))
+    except AdaptError as error:
+        print(f"FAILED: {error}")
+        failed = True
+    for device, description in found.items():
+        for compiler, distribution in compilers.DISTRIBUTIONS.items():
+            outcome = _try(device, compiler) if _version(distribution) else "not installed"
+            print(f"{device} ({description}) with {compiler}: {outcome}")
+            failed |= outcome.startswith("FAILED")
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,83 @@
+"""Structs as Numba types: a named tuple of the fields that are data, whose class carries everything else."""
+
+import collections
+import functools
+import itertools
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from adapt._compile.compiler import Compiler, Request
+from adapt._compile.layout import ArrayLeaf, Constant, Group, Layout, ScalarLeaf, Unreadable
+
+_serial = itertools.count()
+
+
+@dataclass(frozen=True, eq=False)
+class Blueprint:
+    cls: type
+    keys: tuple[Any, ...]
+    slots: dict[Any, str]
+    """The named tuple's name for each field that is data."""
+    fixed: dict[Any, Constant | Unreadable]
+
+    @property
+    def is_tuple(self) -> bool:
+        """A tuple that the kernel only indexes by constants, passed without the items that it never reads."""
+        return issubclass(self.cls, tuple)
+
+
+@functools.cache
+def tuple_class(
+    cls: type,
+    keys: tuple[Any, ...],
+    data: tuple[Any, ...],
+    fixed: tuple[tuple[Any, Constant | Unreadable], ...],
+) -> Any:
+    # Numba builds symbol names from the class's name, so no two may share one.
+    name = f"{re.sub(r'[^A-Za-z0-9]', '_', cls.__name__)}_{next(_serial)}"
+    make: Any = collections.namedtuple
+    made = make(f"struct_{name}", [str(key) for key in data], rename=True)
+    made.__adapt__ = Blueprint(cls, keys, dict(zip(data, made._fields, strict=True)), dict(fixed))
+    return made
+
+
+def blueprint_of(numba_type: Any) -> Blueprint | None:
+    if type(numba_type).__name__ == "Optional":
+        numba_type = numba_type.type
+    if type(numba_type).__name__ == "NamedTupleClass":
+        return None
+    return getattr(getattr(numba_type, "instance_class", None), "__adapt__", None)
+
+
+def is_plain_tuple(layout: Group) -> bool:
+    return layout.is_tuple and len(layout.children) == len(layout.keys)
+
+
+def argument_types(compiler: Compiler, request: Request) -> tuple[Any, ...]:
+    found = [numba_type(compiler, layout) for layout in request.arguments]
+    if request.variadic:
+        found[-1] = compiler.types.StarArgTuple.from_types(list(found[-1]))
+    return tuple(found)
+
+
+def numba_type(compiler: Compiler, layout: Layout) -> Any:
+    types = compiler.types
+    from_dtype = compiler.internal("np.numpy_support").from_dtype
+    match layout:
+        case ArrayLeaf(dtype, ndim, order):
+            return types.Array(from_dtype(dtype), ndim, order)
+        case ScalarLeaf(dtype, None):
+            return from_dtype(dtype)
+        case ScalarLeaf(dtype, enum) if enum is not None:
+            return (types.IntEnumMember if issubclass(enum, int) else types.EnumMember)(enum, from_dtype(dtype))
+        case Group(cls, children) if is_plain_tuple(layout):
+            items = [numba_type(compiler, child) for child in children.values()]
+            return types.BaseTuple.from_types(items, cls if hasattr(cls, "_asdict") else None)
+        case Group(cls, children, keys):
+            fixed = {key: child for key, child in children.items() if isinstance(child, Constant | Unreadable)}
+            data = {key: numba_type(compiler, child) for key, child in children.items() if key not in fixed}
+            return types.BaseTuple.from_types(
+                list(data.values()), tuple_class(cls, keys, tuple(data), tuple(fixed.items()))
+            )
+    return types.none

@@ -1,0 +1,71 @@
+"""The interface that each Numba CUDA compiler's adapter implements."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from adapt._compile.layout import Layout
+from adapt._memory.view import View
+
+
+@dataclass(frozen=True)
+class Request:
+    function: Callable[..., Any]
+    arguments: tuple[Layout, ...]
+    debug: bool
+    options: Mapping[str, Any]
+    """As for `cuda.jit`."""
+
+    @property
+    def variadic(self) -> bool:
+        return bool(self.function.__code__.co_flags & inspect.CO_VARARGS)
+
+
+class Ir(NamedTuple):
+    """NVVM IR. The entry is `i32 status(ptr result, parameters...)` or `void(parameters...)`."""
+
+    modules: tuple[str, ...]
+    entry: str
+
+
+class Binary(NamedTuple):
+    cubin: bytes
+    entry: str
+    cooperative: bool
+    carveout: int | None
+    fault_symbols: tuple[str, ...]
+    """32-bit globals for the status of a thread that raised, then its block and its index. Empty if none."""
+
+
+class Compiler:
+    name: str
+    cuda: Any
+    """The module that kernels know as `cuda`."""
+    types: Any
+    array_data_index: int
+    """Which of an array's parameters is its data pointer."""
+
+    def internal(self, name: str) -> Any:
+        """A module of the Numba that this compiler carries, like `core.ir`."""
+        raise NotImplementedError
+
+    def device_function(self, function: Any) -> Any:
+        """A function, or a dispatcher, as a dispatcher fit for the compile under way."""
+        raise NotImplementedError
+
+    def array_parameters(self, view: View) -> tuple[int, ...]:
+        """The 8-byte parameters that stand for an array."""
+        raise NotImplementedError
+
+    def array_parameter_count(self, ndim: int) -> int:
+        raise NotImplementedError
+
+    def host_ir(self, request: Request) -> Ir:
+        raise NotImplementedError
+
+    def ptx(self, request: Request, cc: tuple[int, int]) -> str:
+        raise NotImplementedError
+
+    def binary(self, request: Request, cc: tuple[int, int]) -> tuple[Binary, Ir]:
+        raise NotImplementedError

@@ -1,0 +1,283 @@
+"""Rewrites each statement that touches a struct into ones that Numba understands, or refuses it.
+
+A use that is not listed here is refused, which is what keeps a struct from ever acting as the tuple that it is.
+"""
+
+import difflib
+import operator
+import types
+from typing import Any
+
+from adapt._compile import folding, members
+from adapt._compile.blueprint import Blueprint
+from adapt._compile.construct import construct
+from adapt._compile.folding import UNKNOWN
+from adapt._compile.intrinsics import GRID_RANKS
+from adapt._compile.layout import Constant
+from adapt._compile.rewriter import Refusal, Rewriter
+from adapt._schema.classes import is_struct_class, origin_and_args
+
+_BY_VALUE = "Structs pass by value, so the change would be lost: keep it in a one-element array."
+
+
+class Desugar(Rewriter):
+    def rewrite(self, statement: Any) -> list[Any]:
+        """The statements to put in its place; none if it stands as it is."""
+        self.statement, self.emitted = statement, []
+        match type(statement).__name__:
+            case "Assign":
+                self._assign(statement.target, statement.value)
+            case "SetAttr" if self.struct(statement.target):
+                path = f"{self.path(statement.target)}.{statement.attr}"
+                raise Refusal(path, "a field that is only read", "an assignment", _BY_VALUE)
+            case "SetItem" | "StaticSetItem" if self.struct(statement.target):
+                index = getattr(statement, "index_var", None) or statement.index
+                self._special(statement.target, "__setitem__", [index, statement.value], None)
+            case "Return" | "Del":
+                pass
+            case _:
+                self._refuse_structs(statement.list_vars())
+        return self.emitted
+
+    def _assign(self, target: Any, node: Any) -> None:
+        match type(node).__name__:
+            case "Const" | "Global" | "FreeVar":
+                self._note(target, node.value)
+            case "Arg":
+                kind = self.type_of(node)
+                if isinstance(kind, self.compiler.types.NoneType):
+                    self.known[target.name] = None
+                    self.static.add(target.name)
+                elif not isinstance(kind, self.compiler.types.Optional | self.compiler.types.Omitted):
+                    self.never_none.add(target.name)
+            case "Var":
+                self._alias(target, node)
+            case "Expr":
+                self._expression(target, node)
+
+    def _note(self, target: Any, value: Any) -> None:
+        self.known[target.name] = value
+        if members.is_dispatcher(value) and (own := self.compiler.device_function(value)) is not value:
+            self.load(own, target)
+
+    def _alias(self, target: Any, source: Any) -> None:
+        for facts in (self.known, self.receivers, self.paths):
+            if source.name in facts:
+                facts[target.name] = facts[source.name]
+        for names in (self.static, self.never_none):
+            if source.name in names:
+                names.add(target.name)
+
+    def _expression(self, target: Any, node: Any) -> None:
+        match node.op:
+            case "getattr":
+                self._attribute(target, node.value, node.attr)
+            case "call":
+                self._call(target, node)
+            case "binop" | "inplace_binop":
+                self._binary(target, node)
+            case "unary" if self.struct(node.value) and node.fn is operator.not_:
+                self.assign(self.ir.Expr.unary(operator.not_, self._truth(node.value, None), node.loc), target)
+            case "unary" if self.struct(node.value):
+                self._special(node.value, members.UNARY[node.fn], [], target)
+            case "unary":
+                self._fold(target, node.fn, [node.value])
+            case "getitem" | "static_getitem":
+                self._item(target, node)
+            case "getiter" | "exhaust_iter" if self.struct(node.value):
+                fix = "Read its fields by name, or loop over range(len(...)) if it has __len__ and __getitem__."
+                raise Refusal(self.path(node.value), "a tuple or an array to iterate over", "a struct", fix)
+            case "phi":
+                self._merge(target, node)
+            case "cast" | "build_tuple":
+                self._refuse_methods(node.list_vars())
+            case _:
+                self._refuse_structs(node.list_vars())
+
+    def _attribute(self, target: Any, owner: Any, name: str) -> None:
+        value = self.value(owner)
+        if blueprint := self.struct(owner):
+            self._field_or_member(target, owner, blueprint, name)
+        elif is_struct_class(value) and (member := members.lookup(value, name)) is not members.MISSING:
+            self._member(target, None, value, name, member)
+        elif owner.name in self.static and not isinstance(value, int | float | complex) and hasattr(value, name):
+            if not isinstance(getattr(value, name), types.MethodType | types.BuiltinMethodType):
+                self.define(target, getattr(value, name))
+        elif isinstance(value, types.ModuleType | type) and hasattr(value, name):
+            self._note(target, getattr(value, name))
+
+    def _field_or_member(self, target: Any, owner: Any, blueprint: Blueprint, name: str) -> None:
+        if name in blueprint.slots or name in blueprint.fixed:
+            self._field(target, owner, blueprint, name, f"{self.path(owner)}.{name}")
+        elif (member := members.lookup(blueprint.cls, name)) is not members.MISSING and name not in blueprint.keys:
+            self._member(target, owner, blueprint.cls, name, member)
+        else:
+            names = [*map(str, blueprint.keys), *(n for n in dir(blueprint.cls) if not n.startswith("_"))]
+            close = difflib.get_close_matches(name, names, n=1, cutoff=0.5)
+            fix = (
+                f"Did you mean {close[0]!r}?"
+                if close
+                else f"Its fields are {', '.join(map(str, blueprint.keys[:20]))}."
+            )
+            raise Refusal(f"{self.path(owner)}.{name}", f"a field of {blueprint.cls.__name__}", repr(name), fix)
+
+    def _field(self, target: Any, owner: Any, blueprint: Blueprint, key: Any, path: str) -> None:
+        self.paths[target.name] = path
+        fixed = blueprint.fixed.get(key)
+        if fixed is None:
+            slot = blueprint.slots[key]
+            if not isinstance(self.type_of(owner), self.compiler.types.Optional):
+                kind = self.type_of(owner)[list(blueprint.slots).index(key)]
+                if not isinstance(kind, self.compiler.types.Optional | self.compiler.types.NoneType):
+                    self.never_none.add(target.name)
+            self.assign(self.ir.Expr.getattr(owner, slot, self.statement.loc), target)
+        elif isinstance(fixed, Constant):
+            self.define(target, fixed.value)
+        else:
+            raise Refusal(path, "a field that a kernel can read", fixed.got, fixed.fix)
+
+    def _member(self, target: Any, owner: Any, cls: type, name: str, member: Any) -> None:
+        if not (members.python_function(member) or callable(member) or hasattr(member, "__get__")):
+            self.define(target, member)
+        elif not members.python_function(member) or isinstance(member, classmethod):
+            got = "a classmethod" if isinstance(member, classmethod) else "one that only the host can run"
+            raise Refusal(f"{cls.__name__}.{name}", "a method, staticmethod or property in Python", got)
+        elif members.is_property(member):
+            self.call_member(member, [owner], target)
+        else:
+            self.load(self.device_function(member), target)
+            if owner is not None and not isinstance(member, staticmethod):
+                self.receivers[target.name] = owner
+
+    def _item(self, target: Any, node: Any) -> None:
+        index = node.index if node.op == "getitem" else node.index_var or self.load(node.index)
+        key = node.index if node.op == "static_getitem" else self.value(index)
+        blueprint = self.struct(node.value)
+        if blueprint and blueprint.is_tuple:
+            self._field(target, node.value, blueprint, blueprint.keys[key], f"{self.path(node.value)}[{key}]")
+            return
+        if blueprint:
+            self._special(node.value, "__getitem__", [index], target)
+            return
+        self.emitted.clear()
+        self._refuse_structs(node.list_vars())
+        if self._fold(target, operator.getitem, [node.value, index]):
+            return
+        kind, numba = self.type_of(node.value), self.compiler.types
+        if isinstance(kind, numba.BaseTuple) and node.value.name in self.never_none:
+            self.paths[target.name] = f"{self.path(node.value)}[{key if type(key) is int else 'i'}]"
+            if type(key) is int and -len(kind) <= key < len(kind):
+                if isinstance(kind[key], numba.NoneType):
+                    self.define(target, None)
+                elif not isinstance(kind[key], numba.Optional):
+                    self.never_none.add(target.name)
+                    self.assign(self.ir.Expr.static_getitem(node.value, key, self.load(key), node.loc), target)
+
+    def _call(self, target: Any, node: Any) -> None:
+        function, args, keywords = self.value(node.func), list(node.args), dict(node.kws)
+        cls = origin_and_args(function)[0] if function is not UNKNOWN else None
+        self._refuse_structs([node.vararg] if node.vararg else [])
+        self._refuse_methods([*args, *keywords.values()])
+        if receiver := self.receivers.get(node.func.name):
+            self.assign(self.ir.Expr.call(node.func, [receiver, *args], node.kws, node.loc, node.vararg), target)
+        elif self.struct(node.func) and not node.vararg:
+            self._special(node.func, "__call__", args, target, node.kws)
+        elif is_struct_class(cls) and not node.vararg:
+            construct(self, cls, args, keywords, target)
+        elif isinstance(function, types.FunctionType) and function in GRID_RANKS and not args:
+            self.call(self.compiler.cuda.grid, [self.load(GRID_RANKS[function])], target)
+        elif function is isinstance and len(args) == 2 and self._instance_test(target, *args):
+            pass
+        elif len(args) == 1 and (blueprint := self.struct(args[0])) and any(function is f for f in members.BUILT_IN):
+            if function is bool:
+                self._truth(args[0], target)
+            elif blueprint.is_tuple and function is len:
+                self.define(target, len(blueprint.keys))
+            else:
+                self._special(args[0], members.BUILT_IN[function], [], target)
+        elif not self._takes_structs(node.func):
+            self._refuse_structs([node.func, *args, *keywords.values()])
+            if not keywords and not node.vararg and isinstance(function, type | types.BuiltinFunctionType):
+                self._fold(target, function, args)
+
+    def _takes_structs(self, callee: Any) -> bool:
+        kinds = ("Dispatcher", "RecursiveCall", "NamedTupleClass")
+        return type(self.type_of(callee)).__name__.endswith(kinds) or bool(members.python_function(self.value(callee)))
+
+    def _instance_test(self, target: Any, subject: Any, tested: Any) -> bool:
+        blueprint, cls = self.struct(subject), self.value(tested)
+        if not isinstance(cls, type) or not (blueprint or is_struct_class(cls)):
+            return False
+        self.define(target, blueprint is not None and issubclass(blueprint.cls, cls))
+        return True
+
+    def _truth(self, variable: Any, target: Any) -> Any:
+        cls = self.struct(variable).cls  # type: ignore[union-attr]
+        if member := members.method(cls, "__bool__") or members.method(cls, "__len__"):
+            return self.call(bool, [self.call_member(member, [variable])], target)
+        if variable.name not in self.never_none:
+            return self.assign(self.ir.Expr.binop(operator.is_not, variable, self.load(None), variable.loc), target)
+        if target is None:
+            return self.load(True)
+        self.define(target, True)
+        return target
+
+    def _binary(self, target: Any, node: Any) -> None:
+        function, operands = node.fn if node.op == "binop" else node.immutable_fn, [node.lhs, node.rhs]
+        left, right = self.struct(node.lhs), self.struct(node.rhs)
+        if function in (operator.is_, operator.is_not) and any(self.value(side) is None for side in operands):
+            if not self._fold(target, function, operands) and any(side.name in self.never_none for side in operands):
+                self.define(target, function is operator.is_not)
+        elif not (left or right):
+            self._refuse_methods(operands)
+            self._fold(target, function, operands)
+        elif function is operator.contains and left:
+            self._special(node.lhs, "__contains__", [node.rhs], target)
+        else:
+            name, mirrored = members.BINARY.get(function, (f"__{function.__name__}__", ""))
+            if left and (
+                member := members.method(left.cls, members.IN_PLACE.get(node.fn, name))
+                or members.method(left.cls, name)
+            ):
+                self.call_member(member, operands, target)
+            elif right and (member := members.method(right.cls, mirrored)):
+                self.call_member(member, operands[::-1], target)
+            else:
+                self._special(node.lhs if left else node.rhs, name if left else mirrored or name, [], target)
+
+    def _special(self, owner: Any, name: str, args: list[Any], target: Any, keywords: Any = ()) -> None:
+        cls = self.struct(owner).cls  # type: ignore[union-attr]
+        if not (member := members.method(cls, name)):
+            fix = f"Define {name} on the class, or read its fields by name."
+            raise Refusal(self.path(owner), f"a struct with {name}", f"{cls.__name__}, which has none", fix)
+        self.call_member(member, [owner, *args], target, keywords)
+
+    def _fold(self, target: Any, function: Any, operands: list[Any]) -> bool:
+        values = [self.value(operand) for operand in operands]
+        static = [operand.name in self.static for operand in operands]
+        usable = (own or folding.is_plain(v) or members.is_dispatcher(v) for own, v in zip(static, values, strict=True))
+        if not any(static) or any(value is UNKNOWN for value in values) or not all(usable):
+            return False
+        result = folding.fold(function, values)
+        if result is not UNKNOWN:
+            self.define(target, result)
+        return result is not UNKNOWN
+
+    def _merge(self, target: Any, node: Any) -> None:
+        incoming = [value for value in node.incoming_values if hasattr(value, "name")]
+        self._refuse_methods(incoming)
+        tuples = [value for value in incoming if isinstance(self.type_of(value), self.compiler.types.BaseTuple)]
+        if len({self.struct(value) for value in tuples}) > 1:
+            fix = "Structs differ in type when their classes, static() values or None fields do."
+            raise Refusal(target.unversioned_name, "one type of struct on every path", "more than one", fix)
+
+    def _refuse_structs(self, variables: list[Any]) -> None:
+        self._refuse_methods(variables)
+        for variable in variables:
+            if self.struct(variable):
+                raise Refusal(self.path(variable), "one of its fields here", "the whole struct")
+
+    def _refuse_methods(self, variables: list[Any]) -> None:
+        for variable in variables:
+            if variable.name in self.receivers:
+                raise Refusal(self.path(self.receivers[variable.name]), "a call of its method", "the method as a value")

@@ -1,0 +1,80 @@
+"""Turns a compiler's failure into a short `KernelError` that starts with the user's file and line."""
+
+import itertools
+import linecache
+import os
+import re
+import threading
+from typing import Any
+
+from adapt._compile.compiler import Compiler
+from adapt._errors import AdaptError, KernelError, Problem
+
+# Numba flattens a callee's error into text, so ours travel through it as a number.
+_TOKEN = re.compile(r"<adapt error (\d+)>")
+_numbers = itertools.count()
+_pending = threading.local()
+
+_LOCATION = re.compile(r'File "([^"]+)", line (\d+)|During: .* at (.+) \((\d+)\)')
+_NOISE = re.compile(
+    r"Failed in .* pipeline|During:|Pass |File \"|There are \d+ candidate|- Of which|With argument|raised from"
+    r"|Overload (in|of) function|No match\.|Rejected as|<source (elided|missing)|Internal error|Enable logging"
+)
+_OURS = ("numba", "numba_cuda", "numba_cuda_mlir")
+_MOST_DETAIL = 4
+
+
+def kernel_error(file: str, line: int, problem: Problem, details: list[str]) -> KernelError:
+    source = linecache.getline(file, line).strip()
+    lines = [
+        f"{file}:{line}: {details[0]}",
+        *([f"    {source}"] if source else []),
+        *filter(None, details[1:]),
+    ]
+    return KernelError("\n".join(lines), [problem])
+
+
+def typing_error(compiler: Compiler, refusal: Exception, loc: Any) -> Exception:
+    """One of the compiler's own errors, which its inference may yet overcome, standing for one of ours."""
+    if not isinstance(refusal, AdaptError):
+        *parts, fix = refusal.args
+        refusal = kernel_error(loc.filename, loc.line, Problem(*parts), [str(Problem(*parts)), fix])
+    number = next(_numbers)
+    vars(_pending)[str(number)] = refusal
+    error: Exception = compiler.internal("core.errors").TypingError(f"{refusal} <adapt error {number}>", loc=loc)
+    return error
+
+
+def explain(error: Exception, function: Any) -> Exception:
+    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    pending = dict(vars(_pending))
+    vars(_pending).clear()
+    if (token := _TOKEN.search(text)) and token[1] in pending:
+        ours: Exception = pending[token[1]]
+        return ours
+    file, line = function.__code__.co_filename, function.__code__.co_firstlineno
+    for match in _LOCATION.finditer(text):
+        where = match[1] or match[3]
+        if not set(where.split(os.sep)).intersection(_OURS):
+            same = os.path.abspath(where) == os.path.abspath(file)
+            file, line = (
+                file if same else os.path.abspath(where) if os.path.exists(where) else where,
+                int(match[2] or match[4]),
+            )
+            break
+    details = _details(text) or [type(error).__name__]
+    return kernel_error(file, line, Problem(function.__name__, "code that compiles", details[0]), details)
+
+
+def _details(text: str) -> list[str]:
+    # Each excerpt of source runs from its `File` line to the caret under it.
+    text = re.sub(r'File "[^\n]*\n(?:[^\n]*\n){0,3}?\s*(?:\^|<source missing[^\n]*)', "", text)
+    text = re.sub(r"struct_(\w+?)_\d+\(", r"\1(", text)
+    text = re.sub(
+        r"No implementation of function Function\(<[^>]*?(\w+)(?: at 0x\w+)?'?>\) found for signature:\s*>>>",
+        "No implementation of",
+        text,
+    )
+    lines = [line.strip() for line in text.splitlines()]
+    kept = dict.fromkeys(line[:240] for line in lines if line and not _NOISE.search(line))
+    return list(kept)[:_MOST_DETAIL]

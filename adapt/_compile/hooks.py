@@ -1,0 +1,69 @@
+"""Puts adapt's pass into a compiler's pipeline, for the length of one of our own compiles."""
+
+import contextlib
+import functools
+from collections.abc import Iterator
+from typing import Any
+
+from adapt._compile import diagnostics, probe
+from adapt._compile.blueprint import blueprint_of
+from adapt._compile.compiler import Compiler, Request
+from adapt._errors import AdaptError
+
+
+@contextlib.contextmanager
+def replaced(owner: Any, name: str, value: Any) -> Iterator[None]:
+    original = vars(owner)[name]
+    setattr(owner, name, value)
+    try:
+        yield
+    finally:
+        setattr(owner, name, original)
+
+
+@contextlib.contextmanager
+def compiling(compiler: Compiler, request: Request) -> Iterator[None]:
+    """The compiler's own lock keeps other threads' compiles from seeing what is replaced meanwhile."""
+    builder = compiler.internal("compiler").DefaultPassBuilder
+    analysis = compiler.internal("core.untyped_passes")
+    with compiler.internal("core.compiler_lock").global_compiler_lock:
+        define, rewrite = builder.define_untyped_pipeline, analysis.rewrite_semantic_constants
+
+        def define_with_structs(*args: Any, **kwargs: Any) -> Any:
+            manager = define(*args, **kwargs)
+            # After SSA, and before the last pass, which runs an inference of its own.
+            manager.passes.insert(-1, (_struct_pass(compiler), "remove structs"))
+            manager.finalize()
+            return manager
+
+        def rewrite_but_structs(func_ir: Any, arguments: Any) -> None:
+            # It would replace `len(s)` by the number of fields.
+            rewrite(func_ir, [compiler.types.pyobject if blueprint_of(kind) else kind for kind in arguments])
+
+        with (
+            replaced(builder, "define_untyped_pipeline", staticmethod(define_with_structs)),
+            replaced(analysis, "rewrite_semantic_constants", rewrite_but_structs),
+        ):
+            try:
+                yield
+            except AdaptError:
+                raise
+            except Exception as error:
+                raise diagnostics.explain(error, request.function) from error
+
+
+@functools.cache
+def _struct_pass(compiler: Compiler) -> Any:
+    machinery = compiler.internal("core.compiler_machinery")
+
+    class RemoveStructs(machinery.FunctionPass):  # type: ignore[misc, name-defined]
+        _name = "adapt_remove_structs"
+
+        def __init__(self) -> None:
+            super().__init__()
+
+        def run_pass(self, state: Any) -> bool:
+            probe.remove_structs(compiler, state)
+            return True
+
+    return machinery.register_pass(mutates_CFG=True, analysis_only=False)(RemoveStructs)

@@ -1,0 +1,111 @@
+"""What the compiler knows of an argument: its tree of types and constants, without pointers, sizes or scalars.
+
+Equal layouts are one object, so that hashing and comparing one costs nothing whatever its size.
+"""
+
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+from adapt._schema.scalars import constant_key
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class ArrayLeaf:
+    dtype: np.dtype[Any]
+    ndim: int
+    order: str
+    leaves = 1
+
+
+@dataclass(frozen=True, eq=False)
+class ScalarLeaf:
+    dtype: np.dtype[Any]
+    enum: type | None
+    leaves = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Constant:
+    """None, or a `static()` value."""
+
+    value: Any
+    leaves = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Unreadable:
+    """A field that is an error only in a kernel that reads it."""
+
+    got: str
+    fix: str
+    leaves = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """A struct, whose keys are names, or a tuple, whose keys are indices."""
+
+    cls: type
+    children: dict[Any, "Layout"]
+    keys: tuple[Any, ...]
+    """All that it has, even where `children` holds only those that a kernel reads."""
+    leaves: int
+
+    @property
+    def is_tuple(self) -> bool:
+        return issubclass(self.cls, tuple)
+
+
+Layout = ArrayLeaf | ScalarLeaf | Constant | Unreadable | Group
+
+_interned: dict[Any, Any] = {}
+
+
+def _intern(key: Any, cls: type[T], *args: Any) -> T:
+    found: T = _interned.get(key) or _interned.setdefault(key, cls(*args))
+    return found
+
+
+def array_leaf(dtype: np.dtype[Any], ndim: int, order: str) -> ArrayLeaf:
+    # Records that differ only in `align=` compare equal, but compile differently.
+    return _intern((ArrayLeaf, dtype, dtype.isalignedstruct, ndim, order), ArrayLeaf, dtype, ndim, order)
+
+
+def scalar_leaf(dtype: np.dtype[Any], enum: type | None = None) -> ScalarLeaf:
+    return _intern((ScalarLeaf, dtype, enum), ScalarLeaf, dtype, enum)
+
+
+def constant(value: Any) -> Constant:
+    return _intern((Constant, constant_key(value)), Constant, value)
+
+
+def unreadable(got: str, fix: str) -> Unreadable:
+    return _intern((Unreadable, got, fix), Unreadable, got, fix)
+
+
+def group(cls: type, children: dict[Any, Layout], keys: tuple[Any, ...] | None = None) -> Group:
+    keys = tuple(children) if keys is None else keys
+    key = Group, cls, tuple(children.items()), keys
+    found: Group | None = _interned.get(key)
+    return found or _intern(key, Group, cls, children, keys, sum(child.leaves for child in children.values()))
+
+
+NONE = constant(None)
+HOST_FIELD = unreadable("a host() field", "Kernels cannot read one: make it a scalar, an array or static().")
+
+
+def show(layout: Layout) -> str:
+    match layout:
+        case ArrayLeaf(dtype, ndim, order):
+            return f"array({dtype}, {ndim}d, {order})"
+        case ScalarLeaf(dtype, enum):
+            return enum.__name__ if enum else str(dtype)
+        case Constant(value):
+            return repr(value)
+        case Group(cls, children):
+            return f"{cls.__name__}({', '.join(f'{key}={show(child)}' for key, child in children.items())})"
+    return "?"

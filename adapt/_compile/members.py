@@ -1,0 +1,68 @@
+"""Finds the methods and properties of a struct that a kernel may call."""
+
+import functools
+import inspect
+import operator
+import types
+from typing import Any
+
+_ARITHMETIC = "add sub mul truediv floordiv mod pow matmul lshift rshift and or xor".split()  # noqa: SIM905
+_COMPARISONS = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
+
+BINARY = {getattr(operator, f"__{name}__"): (f"__{name}__", f"__r{name}__") for name in _ARITHMETIC} | {
+    getattr(operator, name): (f"__{name}__", f"__{mirror}__") for name, mirror in _COMPARISONS.items()
+}
+"""Each operator's method on the left operand, and on the right."""
+IN_PLACE = {getattr(operator, f"__i{name}__"): f"__i{name}__" for name in _ARITHMETIC}
+UNARY = {operator.neg: "__neg__", operator.pos: "__pos__", operator.invert: "__invert__"}
+BUILT_IN = {len: "__len__", abs: "__abs__", float: "__float__", int: "__int__", bool: "__bool__"}
+
+MISSING: Any = object()
+
+
+def lookup(cls: type, name: str) -> Any:
+    return inspect.getattr_static(cls, name, MISSING)
+
+
+def python_function(member: Any) -> types.FunctionType | None:
+    """The user's own function behind a method, property or device function."""
+    if isinstance(member, property):
+        member = member.fget
+    elif isinstance(member, functools.cached_property):
+        member = member.func
+    elif isinstance(member, staticmethod | classmethod):
+        member = member.__func__
+    if is_dispatcher(member):
+        member = member.py_func
+    if not isinstance(member, types.FunctionType) or is_library_code(member):
+        return None
+    return member
+
+
+def is_dispatcher(value: Any) -> bool:
+    return hasattr(type(value), "get_call_template") and hasattr(value, "py_func")
+
+
+def is_library_code(function: Any) -> bool:
+    package = (getattr(function, "__module__", None) or "").partition(".")[0]
+    generated = function.__code__.co_qualname.startswith("__create_fn__")
+    return generated or package in (
+        "adapt",
+        "numba",
+        "numba_cuda",
+        "numba_cuda_mlir",
+        "numpy",
+        "scipy",
+        "cupyx",
+        "pydantic",
+    )
+
+
+def is_property(member: Any) -> bool:
+    return isinstance(member, property | functools.cached_property)
+
+
+def method(cls: type, name: str) -> Any:
+    """A special method that the user wrote, or None."""
+    member = lookup(cls, name)
+    return member if python_function(member) else None

@@ -1,0 +1,185 @@
+"""The adapter for numba-cuda."""
+
+import contextlib
+import importlib
+import os
+import weakref
+from collections.abc import Iterator
+from types import SimpleNamespace
+from typing import Any
+
+from numba import cuda
+from numba.cuda import cgutils, compiler, dispatcher, lowering, types
+from numba.cuda.core import callconv
+from numba.cuda.cudadrv import driver as numba_driver
+from numba.cuda.cudadrv import nvvm
+from numba.cuda.target import CUDATargetContext
+
+from adapt._compile import exceptions, hooks, members
+from adapt._compile.blueprint import argument_types
+from adapt._compile.compiler import Binary, Compiler, Ir, Request
+from adapt._compile.hooks import replaced
+from adapt._errors import DeviceError, KernelError
+from adapt._memory.driver import INSTALL_HINT
+from adapt._memory.view import View
+
+_HOST_CC = (9, 0)
+_CARVEOUTS = {"default": -1, "maxl1": 0, "maxshared": 100}
+_FAULT_PARTS = ("errcode", "ctaidx", "ctaidy", "ctaidz", "tidx", "tidy", "tidz")
+
+
+class NumbaCuda(Compiler):
+    name = "numba-cuda"
+    cuda = cuda
+    types = types
+    array_data_index = 4
+
+    def __init__(self) -> None:
+        self._request: Request | None = None
+        self._dispatchers: dict[Any, Any] = {}
+        self._made: weakref.WeakSet[Any] = weakref.WeakSet()
+
+    def internal(self, name: str) -> Any:
+        return importlib.import_module(f"numba.cuda.{name}")
+
+    def array_parameters(self, view: View) -> tuple[int, ...]:
+        return 0, 0, view.size, view.dtype.itemsize, view.ptr, *view.shape, *view.strides
+
+    def array_parameter_count(self, ndim: int) -> int:
+        return 5 + 2 * ndim
+
+    def device_function(self, function: Any) -> Any:
+        """Under `debug` a user's dispatcher is compiled anew: its own code has no bounds checks."""
+        assert self._request is not None
+        debug, given = self._request.debug, members.is_dispatcher(function)
+        if given and (not debug or function in self._made or members.is_library_code(function.py_func)):
+            return function
+        options = function.targetoptions if given else self._request.options
+        key = function, debug, bool(options.get("fastmath")), bool(options.get("lineinfo"))
+        if key not in self._dispatchers:
+            jit = cuda.jit(device=True, fastmath=key[2], lineinfo=key[3] and not debug, debug=debug, opt=not debug)
+            made = self._dispatchers[key] = jit(function.py_func if given else function)
+            self._made.add(made)
+            if given and not function._can_compile:
+                for signature in function.nopython_signatures:
+                    made.compile_device(signature.args, signature.return_type)
+                made.disable_compile()
+        return self._dispatchers[key]
+
+    def host_ir(self, request: Request) -> Ir:
+        with self._compiling(request, _HOST_CC):
+            result = self._front_end(request, _HOST_CC, lto=False)
+            return Ir(tuple(result.library.llvm_strs), result.fndesc.llvm_func_name)
+
+    def ptx(self, request: Request, cc: tuple[int, int]) -> str:
+        with self._compiling(request, cc):
+            return str(self._kernel(request, cc, lto=False).get_asm_str(cc=cc))
+
+    def binary(self, request: Request, cc: tuple[int, int]) -> tuple[Binary, Ir]:
+        options = request.options
+        if not numba_driver._have_nvjitlink():
+            raise DeviceError.at("nvJitLink", "the CUDA linker", "none", INSTALL_HINT)
+        target = (*cc, "a" if cc >= (9, 0) else "")
+        with self._compiling(request, cc):
+            library = self._kernel(request, cc, lto=options.get("lto") is not False and not request.debug)
+            library.needs_cudadevrt = library.use_cooperative
+            for file in [*options.get("link", ()), *_helper_files(library)]:
+                library.add_linking_file(file)
+            if library._setup_functions or library._teardown_functions:
+                raise KernelError.at("link", "code without setup or teardown callbacks", "code with them")
+            cubin = bytes(library.get_cubin(cc=target).code)
+        entry, carveout = library._entry_name, options.get("shared_memory_carveout")
+        symbols = tuple(f"{entry}__{part}__" for part in _FAULT_PARTS if request.debug)
+        carveout = _CARVEOUTS[carveout.lower()] if isinstance(carveout, str) else carveout
+        return Binary(cubin, entry, library.use_cooperative, carveout, symbols), Ir(tuple(library.llvm_strs), entry)
+
+    def _front_end(self, request: Request, cc: tuple[int, int], lto: bool) -> Any:
+        options = request.options
+        fastmath = bool(options.get("fastmath"))
+        nvvm_options: dict[str, Any] = {
+            "fastmath": fastmath,
+            "opt": 3 if options.get("opt") is not False else 0,
+        }
+        if request.debug:
+            nvvm_options |= {"opt": 0, "g": None}
+        return compiler.compile_cuda(
+            request.function,
+            types.void,
+            argument_types(self, request),
+            debug=request.debug,
+            lineinfo=bool(options.get("lineinfo")) and not request.debug,
+            fastmath=fastmath,
+            nvvm_options=nvvm_options,
+            cc=cc,
+            max_registers=options.get("max_registers"),
+            lto=lto,
+        )
+
+    def _kernel(self, request: Request, cc: tuple[int, int], lto: bool) -> Any:
+        result = self._front_end(request, cc, lto)
+        library = result.library
+        library._entry_name = result.fndesc.llvm_func_name
+        function = library.get_function(library._entry_name)
+        compiler.kernel_fixup(function, request.debug)
+        nvvm.set_launch_bounds(function, request.options.get("launch_bounds"))
+        return library
+
+    @contextlib.contextmanager
+    def _compiling(self, request: Request, cc: tuple[int, int]) -> Iterator[None]:
+        _require_nvvm()
+        with hooks.compiling(self, request), _locating_exceptions(request.debug):
+            outer, self._request = self._request, request
+            try:
+                # Device functions ask the driver what to compile for, and there may be none.
+                with replaced(dispatcher, "get_current_device", lambda: SimpleNamespace(compute_capability=cc)):
+                    yield
+            finally:
+                self._request = outer
+
+
+@contextlib.contextmanager
+def _locating_exceptions(check_bounds: bool) -> Iterator[None]:
+    """Gives every exception a number of its own and the line that is being lowered, and turns on bounds checks."""
+    lowerers: list[Any] = []
+    lower_block, item_pointer = lowering.BaseLower.lower_block, cgutils.get_item_pointer
+
+    def lower_block_tracked(self: Any, block: Any) -> None:
+        lowerers.append(self)
+        try:
+            lower_block(self, block)
+        finally:
+            lowerers.pop()
+
+    def add_exception(self: Any, cls: Any, args: Any, location: Any) -> int:
+        file, line = (lowerers[-1].loc.filename, lowerers[-1].loc.line) if lowerers else ("<unknown>", 0)
+        status = exceptions.number(exceptions.Raise(cls or RuntimeError, args or (), file, line))
+        self.exceptions[status] = cls, args, location
+        return status
+
+    def checking(_: object = None) -> bool:
+        # Not in Numba's own functions, which it caches for kernels without `debug` too.
+        return check_bounds and bool(lowerers) and not members.is_library_code(lowerers[-1].func_ir.func_id.func)
+
+    def item_pointer_checked(*args: Any, wraparound: bool = False, boundscheck: bool = False) -> Any:
+        # Atomics never ask for a check.
+        return item_pointer(*args, wraparound=wraparound, boundscheck=boundscheck or (wraparound and checking()))
+
+    with (
+        replaced(lowering.BaseLower, "lower_block", lower_block_tracked),
+        replaced(callconv._MinimalCallHelper, "_add_exception", add_exception),
+        replaced(CUDATargetContext, "enable_boundscheck", property(checking)),
+        replaced(cgutils, "get_item_pointer", item_pointer_checked),
+    ):
+        yield
+
+
+def _helper_files(library: Any) -> list[str]:
+    needed = any(name in module for module in library.llvm_strs for name in dispatcher.reshape_funcs)
+    return [os.path.join(os.path.dirname(dispatcher.__file__), "reshape_funcs.cu")] * needed
+
+
+def _require_nvvm() -> None:
+    try:
+        nvvm.NVVM()
+    except Exception as error:
+        raise DeviceError.at("libnvvm", "NVIDIA's compiler library", str(error).strip(), INSTALL_HINT) from error

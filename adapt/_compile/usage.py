@@ -1,0 +1,290 @@
+"""Works out which fields a kernel can read, by following its arguments through its code and its callees'.
+
+The answer may name too much, never too little: whatever goes where it cannot be followed counts as read whole.
+"""
+
+import functools
+import inspect
+import types
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from adapt._compile import members
+from adapt._compile.compiler import Compiler
+from adapt._compile.layout import Constant, Group, Layout
+
+
+@dataclass(eq=False)
+class Use:
+    """How one place in the arguments is used."""
+
+    layout: Layout
+    children: dict[Any, "Use"] = field(default_factory=dict)
+    whole: bool = False
+
+    def child(self, key: Any) -> "Use":
+        assert isinstance(self.layout, Group)
+        if key not in self.children:
+            self.children[key] = Use(self.layout.children[key])
+        return self.children[key]
+
+    def absorb(self, other: "Use") -> bool:
+        """Takes on the uses of a place that must have the same type. Returns whether that added any."""
+        changed = other.whole and not self.whole
+        self.whole |= other.whole
+        for key, use in list(other.children.items()):
+            if isinstance(self.layout, Group) and key in self.layout.children:
+                changed |= key not in self.children
+                changed |= self.child(key).absorb(use)
+        return changed
+
+
+@dataclass(frozen=True)
+class _Items:
+    """An iterator over tuples, or the pair that it yields."""
+
+    places: frozenset[Use]
+
+
+@dataclass(frozen=True)
+class _Method:
+    places: frozenset[Use]
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class _Known:
+    value: Any
+
+
+_Value = frozenset[Use] | _Items | _Method | _Known | None
+
+_ON_ONE_VALUE = (
+    "getattr", "getitem", "static_getitem", "getiter", "exhaust_iter", "iternext", "pair_first", "pair_second",
+)  # fmt: skip
+
+
+def analyse(compiler: Compiler, function: Any, arguments: tuple[Layout, ...]) -> list[Use]:
+    uses = [Use(layout, whole=not isinstance(layout, Group)) for layout in arguments]
+    analysis = _Analysis(compiler)
+    names = inspect.signature(function).parameters
+    analysis.follow(function, {name: frozenset([use]) for name, use in zip(names, uses, strict=True) if not use.whole})
+    changed = True
+    while changed:
+        changed = False
+        for first, *rest in analysis.alike:
+            changed |= any([first.absorb(use) for use in rest] + [use.absorb(first) for use in rest])
+    return uses
+
+
+@functools.lru_cache(maxsize=256)
+def _statements(compiler: Compiler, function: Any) -> list[Any]:
+    blocks = compiler.internal("compiler").run_frontend(function, inline_closures=True).blocks
+    return [statement for label in sorted(blocks) for statement in blocks[label].body]
+
+
+def _escape(value: _Value) -> None:
+    for use in value if isinstance(value, frozenset) else getattr(value, "places", ()):
+        use.whole = True
+
+
+class _Analysis:
+    def __init__(self, compiler: Compiler) -> None:
+        self.compiler = compiler
+        self.alike: set[frozenset[Use]] = set()
+        """Places that one variable may hold, and which must therefore keep the same fields."""
+        self._followed: set[Any] = set()
+
+    def follow(self, function: Any, given: dict[str, frozenset[Use]]) -> None:
+        key = function, frozenset(given.items())
+        if not given or key in self._followed:
+            return
+        self._followed.add(key)
+        try:
+            statements = _statements(self.compiler, function)
+        except Exception:  # the real compile will report it
+            for places in given.values():
+                _escape(places)
+        else:
+            _Body(self, statements, given).run()
+
+    def call(self, callee: Any, args: list[_Value], keywords: dict[str, _Value]) -> None:
+        values = [*args, *keywords.values()]
+        function = members.python_function(callee)
+        try:
+            bound = inspect.signature(function).bind(*args, **keywords).arguments if function else {}
+        except TypeError:
+            bound = {}
+        given = {name: value for name, value in bound.items() if isinstance(value, frozenset)}
+        if len(given) != sum(isinstance(value, frozenset) for value in values):
+            given = {}
+        for value in values:
+            if not (given and isinstance(value, frozenset)):
+                _escape(value)
+        self.follow(function, given)
+
+
+class _Body:
+    """One function's variables, each evaluated once from its definitions."""
+
+    def __init__(self, analysis: _Analysis, statements: list[Any], given: dict[str, frozenset[Use]]) -> None:
+        self.analysis, self.statements, self.given = analysis, statements, given
+        self.definitions: dict[str, list[Any]] = {}
+        for statement in statements:
+            if type(statement).__name__ == "Assign":
+                self.definitions.setdefault(statement.target.name, []).append(statement.value)
+        self.values: dict[str, _Value] = {}
+        self.cyclic: set[str] = set()
+        self.open: set[str] = set()
+
+    def run(self) -> None:
+        for statement in self.statements:
+            kind = type(statement).__name__
+            if kind == "Assign":
+                self.value(statement.target)
+            elif kind == "SetItem" and isinstance(target := self.value(statement.target), frozenset):
+                self._call_method(target, "__setitem__", [self.value(statement.index), self.value(statement.value)], {})
+            elif kind != "Del":
+                for variable in statement.list_vars():
+                    _escape(self.value(variable))
+
+    def value(self, variable: Any) -> _Value:
+        name = variable.name
+        if name in self.open:
+            self.cyclic.add(name)
+            return None
+        if name not in self.values:
+            self.open.add(name)
+            found = [self._evaluate(definition) for definition in self.definitions.get(name, ())]
+            self.open.remove(name)
+            self.values[name] = self._merge(found, name in self.cyclic)
+        return self.values[name]
+
+    def _merge(self, found: list[_Value], cyclic: bool = False) -> _Value:
+        if len(found) == 1 and not cyclic:
+            return found[0]
+        places = [value for value in found if isinstance(value, frozenset)]
+        if found and len(places) == len(found) and not cyclic:
+            return self._one_of(frozenset().union(*places))
+        for value in found:
+            _escape(value)
+        return None
+
+    def _one_of(self, places: frozenset[Use]) -> frozenset[Use]:
+        if len(places) > 1:
+            self.analysis.alike.add(places)
+        return places
+
+    def _evaluate(self, node: Any) -> _Value:
+        match type(node).__name__:
+            case "Arg":
+                return self.given.get(node.name)
+            case "Var":
+                return self.value(node)
+            case "Const" | "Global" | "FreeVar":
+                return _Known(node.value)
+        operation = getattr(node, "op", None)
+        match operation, self.value(node.value) if operation in _ON_ONE_VALUE else None:
+            case "getattr", _Known(types.ModuleType() | type() as owner):
+                return _Known(getattr(owner, node.attr, None))
+            case "getattr", frozenset() as places:
+                return self._attribute(places, node.attr)
+            case "getitem", frozenset() as places:
+                return self._item(places, self.value(node.index))
+            case "static_getitem", frozenset() as places:
+                return self._item(places, _Known(node.index))
+            case "getiter", frozenset() as places if _all_tuples(places):
+                return _Items(self._elements(places))
+            case "exhaust_iter", frozenset() as places if _all_tuples(places):
+                self._elements(places, alike=False)
+                return places
+            case (("getiter" | "iternext"), _Items() as items):
+                return items
+            case "pair_first", _Items(places):
+                return places
+            case "pair_second", _Items():
+                return None
+            case "binop", _ if node.fn.__name__ in ("is_", "is_not"):
+                return None
+            case "call", _ if node.vararg is None:
+                return self._call(node)
+        for variable in node.list_vars():
+            _escape(self.value(variable))
+        return None
+
+    def _attribute(self, places: frozenset[Use], name: str) -> _Value:
+        found: list[_Value] = []
+        for use in places:
+            layout = use.layout
+            if not isinstance(layout, Group):
+                found.append(None)
+            elif name in layout.children:
+                found.append(frozenset([use.child(name)]))
+            elif layout.is_tuple:
+                use.whole = True
+                found.append(None)
+            elif members.is_property(member := members.lookup(layout.cls, name)):
+                self.analysis.call(member, [frozenset([use])], {})
+                found.append(None)
+            else:
+                found.append(_Method(frozenset([use]), name))
+        return _Method(places, name) if all(isinstance(value, _Method) for value in found) else self._merge(found)
+
+    def _item(self, places: frozenset[Use], index: _Value) -> _Value:
+        if not _all_tuples(places):
+            self._call_method(places, "__getitem__", [index], {})
+            return None
+        if not isinstance(index, _Known):
+            _escape(index)
+            return self._elements(places)
+        found: list[_Value] = []
+        for use in places:
+            count = len(use.layout.children)  # type: ignore[union-attr]
+            if type(index.value) is int and -count <= index.value < count:
+                found.append(frozenset([use.child(index.value % count)]))
+            else:
+                use.whole = True
+                found.append(None)
+        return self._merge(found)
+
+    def _elements(self, places: frozenset[Use], alike: bool = True) -> frozenset[Use]:
+        elements = frozenset(use.child(key) for use in places for key in use.layout.children)  # type: ignore[union-attr]
+        return self._one_of(elements) if alike else elements
+
+    def _call(self, node: Any) -> _Value:
+        callee = self.value(node.func)
+        args = [self.value(arg) for arg in node.args]
+        keywords = {name: self.value(arg) for name, arg in dict(node.kws).items()}
+        if isinstance(callee, _Method):
+            self._call_method(callee.places, callee.name, args, keywords)
+        elif isinstance(callee, frozenset):
+            self._call_method(callee, "__call__", args, keywords)
+        elif isinstance(callee, _Known) and callee.value is slice:
+            return _Known(slice)  # an index that yields a tuple, not an element
+        elif isinstance(callee, _Known) and callee.value is len and len(args) == 1 and isinstance(args[0], frozenset):
+            if not _all_tuples(args[0]):
+                self._call_method(args[0], "__len__", [], {})
+        else:
+            self.analysis.call(callee.value if isinstance(callee, _Known) else None, args, keywords)
+        return None
+
+    def _call_method(self, places: frozenset[Use], name: str, args: list[_Value], keywords: dict[str, _Value]) -> None:
+        for callee, receiver in _callees(places, name):
+            self.analysis.call(callee, [*receiver, *args], keywords)
+
+
+def _callees(places: frozenset[Use], name: str) -> Iterator[tuple[Any, list[_Value]]]:
+    for use in places:
+        if isinstance(use.layout, Constant) and name == "__call__":
+            yield use.layout.value, []
+        elif isinstance(use.layout, Group):
+            member = members.lookup(use.layout.cls, name)
+            first: _Value = None if isinstance(member, classmethod) else frozenset([use])
+            yield member, [] if isinstance(member, staticmethod) else [first]
+        else:
+            yield None, []
+
+
+def _all_tuples(places: frozenset[Use]) -> bool:
+    return all(isinstance(use.layout, Group) and use.layout.is_tuple for use in places)

@@ -1,0 +1,1 @@
+"""`@kernel`: bind the arguments, flatten them, choose a device, pack and launch."""

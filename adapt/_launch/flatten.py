@@ -1,0 +1,180 @@
+"""Takes an argument apart into a layout, which selects the compiled code, and leaves, which are packed."""
+
+import enum
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from adapt._compile import layout as layouts
+from adapt._compile.layout import Layout
+from adapt._convert import sparse, walk
+from adapt._convert.structures import child_path, structure_of
+from adapt._errors import FieldError, LaunchError, Problem
+from adapt._memo import Memo
+from adapt._memory.arrays import library_of, view_of
+from adapt._memory.library import Library
+from adapt._memory.view import Unusable, View
+from adapt._schema import classes, scalars
+from adapt._schema.schema import schema_of
+from adapt._schema.specifiers import ArraySpec, HostSpec, StaticSpec
+from adapt._schema.values import UNSET, ValueCheck
+
+
+class ArgumentError(LaunchError, FieldError):
+    """A value that fits neither its field nor, therefore, the kernel."""
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    """All that decides how an argument is launched. Equal kinds are one object."""
+
+    layout: Layout
+    places: tuple[tuple[int, Library] | None, ...]
+    """Each leaf's device and library; None for a scalar or an empty array, which is at home anywhere."""
+    readonly: frozenset[int]
+
+
+@dataclass(slots=True, eq=False)
+class Flat:
+    kind: Kind
+    leaves: list[Any]
+    """A View for each array and the bytes of each scalar."""
+    paths: list[str]
+    packed: dict[object, bytes] = field(default_factory=dict)
+    """Its part of the parameter buffer, for each place where it has been passed."""
+
+
+frozen_structs: Memo[Flat] = Memo()
+_kinds: dict[Any, Kind] = {}
+
+
+def kind_of(layout: Layout, places: tuple[Any, ...], readonly: frozenset[int]) -> Kind:
+    key = layout, places, readonly
+    return _kinds.get(key) or _kinds.setdefault(key, Kind(*key))
+
+
+def flatten(value: Any, name: str) -> Flat:
+    if flat := frozen_structs.by_id.get(id(value)):
+        return flat
+    walker = _Walker()
+    layout = walker.visit(value, walk.root_path(value, name), readonly=False)
+    if isinstance(layout, layouts.Unreadable):
+        walker.problems.append(Problem(name, "a struct, array, scalar, None or tuple of them", layout.got))
+    if walker.problems:
+        raise ArgumentError.of(dict.fromkeys(walker.problems))
+    flat = Flat(kind_of(layout, tuple(walker.places), frozenset(walker.readonly)), walker.leaves, walker.paths)
+    if walker.stable and classes.is_struct_class(type(value)):
+        frozen_structs.remember(value, flat)
+    return flat
+
+
+class _Walker:
+    def __init__(self) -> None:
+        self.leaves: list[Any] = []
+        self.paths: list[str] = []
+        self.places: list[tuple[int, Library] | None] = []
+        self.readonly: list[int] = []
+        self.problems: list[Problem] = []
+        self.stable = True
+        """Whether nothing met so far can change."""
+        self._open: set[int] = set()
+
+    def visit(self, value: Any, path: str, readonly: bool) -> Layout:
+        try:
+            if library := library_of(value):
+                return self._array(view_of(value, library), path, readonly)
+            if isinstance(value, int | float | complex | np.generic | enum.Enum):
+                return self._scalar(value, path)
+        except Unusable as fault:
+            self.problems.append(Problem(path, fault.expected, fault.got))
+            return layouts.NONE
+        if value is None:
+            return layouts.NONE
+        if id(value) in self._open or len(self._open) >= walk.DEEPEST:
+            error = walk.refuse_nesting(path, cycle=id(value) in self._open)
+            raise ArgumentError(str(error), error.problems)
+        self._open.add(id(value))
+        layout = self._container(value, path, readonly)
+        self._open.remove(id(value))
+        return layout
+
+    def _leaf(self, leaf: Any, path: str, place: tuple[int, Library] | None) -> None:
+        self.leaves.append(leaf)
+        self.paths.append(path)
+        self.places.append(place)
+
+    def _array(self, view: View, path: str, readonly: bool) -> Layout:
+        if not view.native:
+            raise Unusable(
+                "an aligned array in native byte order (adapt() makes one)",
+                f"dtype {view.dtype.str}, or misaligned",
+            )
+        if view.dtype.char in "gG":
+            raise Unusable("a dtype that a GPU has", str(view.dtype))
+        self.stable &= view.library.stable
+        if readonly or view.readonly:
+            self.readonly.append(len(self.leaves))
+        self._leaf(view, path, None if 0 in view.shape else (view.device, view.library))
+        return layouts.array_leaf(view.dtype, len(view.shape), view.order)
+
+    def _scalar(self, value: Any, path: str) -> Layout:
+        cls = None
+        if isinstance(value, enum.Enum):
+            kinds = {type(member.value) for member in type(value).__members__.values()}
+            if kinds not in ({int}, {float}):
+                return layouts.constant(value)
+            cls, value = type(value), value.value
+        if not isinstance(value, np.generic):
+            dtype = next(dtype for kind, dtype in scalars.PYTHON_DTYPES.items() if isinstance(value, kind))
+            value = scalars.narrow(value, dtype.type)
+        if value.dtype.kind not in "biufcmM" or value.dtype.char in "gG":
+            return _unreadable(value)
+        self._leaf(value.tobytes(), path, None)
+        return layouts.scalar_leaf(value.dtype, cls)
+
+    def _container(self, value: Any, path: str, readonly: bool) -> Layout:
+        cls = type(value)
+        if classes.is_struct_class(cls):
+            return self._struct(value, path)
+        if isinstance(value, tuple):
+            items = {i: self.visit(item, child_path(path, value, i), readonly) for i, item in enumerate(value)}
+            return layouts.group(cls if hasattr(cls, "_fields") else tuple, items)
+        structure = structure_of(cls)
+        if structure is None or isinstance(value, list | Mapping) or cls.__module__ == "functools":
+            return _unreadable(value)
+        self.stable = False
+        children = dict(structure.split(value)[0])
+        if structure is sparse.SPARSE:
+            # One class for every library's, so that host and device matrices share a kernel.
+            cls, children = sparse.SparseArrays, {**children, "shape": tuple(value.shape)}
+        return layouts.group(cls, {k: self.visit(v, child_path(path, value, k), readonly) for k, v in children.items()})
+
+    def _struct(self, value: Any, path: str) -> Layout:
+        schema = schema_of(type(value))
+        self.stable &= schema.frozen
+        known = len(self.problems)
+        values = ValueCheck(self.problems).fields(value, path)
+        sound = len(self.problems) == known
+        children: dict[Any, Layout] = {}
+        for name, item in values.items():
+            spec = schema.fields[name].spec
+            if isinstance(spec, HostSpec):
+                children[name] = layouts.HOST_FIELD
+            elif item is UNSET:
+                self.stable = False
+                children[name] = layouts.unreadable("a field that was never set", "Set it in __post_init__.")
+            elif isinstance(spec, StaticSpec):
+                children[name] = layouts.constant(item if sound else None)
+            else:
+                children[name] = self.visit(item, f"{path}.{name}", isinstance(spec, ArraySpec) and spec.readonly)
+        return layouts.group(classes.origin_and_args(type(value))[0], children)
+
+
+def _unreadable(value: object) -> Layout:
+    if isinstance(value, list | Mapping):
+        return layouts.unreadable(
+            f"a {type(value).__name__}", "Use a tuple or a struct: a kernel needs a fixed length."
+        )
+    return layouts.unreadable(f"a {type(value).__name__}", "Declare it static() to compile its value into the kernel.")

@@ -1,0 +1,164 @@
+"""`@kernel`."""
+
+import difflib
+import functools
+import inspect
+import re
+import types
+from collections.abc import Callable
+from typing import Any, Generic, NoReturn, ParamSpec, overload
+
+import numpy as np
+
+from adapt._compile import compilers, members
+from adapt._errors import DeviceError, KernelError, LaunchError
+from adapt._launch import geometry
+from adapt._launch.launcher import Launcher
+from adapt._launch.parameters import Parameters
+from adapt._launch.specialisations import Specialisations
+from adapt._schema.scalars import is_scalar_type
+
+P = ParamSpec("P")
+
+_OPTIONS = (
+    "fastmath", "forceinline", "inline", "launch_bounds", "lineinfo", "link", "lto", "max_registers", "opt",
+    "shared_memory_carveout",
+)  # fmt: skip
+_MOST_LAUNCHERS = 256
+
+
+class Kernel(Generic[P]):
+    """A function that runs on a grid of threads. Launch it with `k[grid, block](...)` or `k.over(shape)(...)`."""
+
+    def __init__(self, specialisations: Specialisations) -> None:
+        functools.update_wrapper(self, specialisations.function)
+        self._specialisations = specialisations
+        self._launchers: dict[Any, Launcher[P]] = {}
+
+    def __getitem__(self, config: tuple[Any, ...]) -> Launcher[P]:
+        """`k[grid, block, stream, shared_bytes]`, as in Numba. The last two are optional."""
+        try:
+            return self._launchers[config]
+        except (KeyError, TypeError):
+            pass
+        if not isinstance(config, tuple) or not 2 <= len(config) <= 4:
+            raise LaunchError.at(
+                f"{self._name}[...]", "grid, block, and optionally stream and shared_bytes", repr(config)
+            )
+        grid, block, stream, shared = (*config, *[None, 0][len(config) - 2 :])
+        return self._launcher(config, geometry.explicit(grid, block, shared), stream)
+
+    def over(self, shape: Any, *, block: Any = None, stream: object = None) -> Launcher[P]:
+        """Picks a grid and block that cover a size or a shape, `shape[0]` being x.
+
+        There may be more threads than elements, so the body keeps its bounds guard. A size of 0 launches
+        nothing. A kernel with shared memory, barriers or warp operations needs `block`.
+        """
+        key = "over", shape, block, stream
+        try:
+            return self._launchers[key]
+        except (KeyError, TypeError):
+            pass
+        return self._launcher(key, geometry.over(shape, block), stream)
+
+    def _launcher(self, key: Any, shape: geometry.Geometry, stream: object) -> Launcher[P]:
+        launcher: Launcher[P] = Launcher(self._specialisations, shape, stream)
+        if len(self._launchers) >= _MOST_LAUNCHERS:
+            self._launchers.clear()
+        try:  # noqa: SIM105
+            self._launchers[key] = launcher
+        except TypeError:
+            pass
+        return launcher
+
+    def ptx(self, *args: Any, cc: tuple[int, int] = (9, 0), **kwargs: Any) -> str:
+        """The PTX for these arguments, host arrays standing in for device ones. Needs no GPU."""
+        flats = self._specialisations.parameters.read(args, kwargs)
+        route = self._specialisations.route(tuple(flat.kind for flat in flats), flats)
+        text = route.program.ptx(cc)
+        route.check_readonly(flats)
+        return text
+
+    @property
+    def signatures(self) -> list[str]:
+        """One entry for each compiled specialisation: the types and constants that the kernel reads."""
+        return [str(program) for program in self._specialisations.programs.values() if program.compiled]
+
+    @property
+    def _name(self) -> str:
+        return self._specialisations.function.__name__
+
+    def __call__(self, *args: Any, **kwargs: Any) -> NoReturn:
+        name = self._name
+        raise LaunchError.at(
+            name, f"{name}[grid, block](...) or {name}.over(shape)(...)", "a call with no launch shape"
+        )
+
+    def __repr__(self) -> str:
+        return f"<kernel {self._name}>"
+
+
+@overload
+def kernel(function: Callable[P, None], /, **options: Any) -> Kernel[P]: ...
+@overload
+def kernel(
+    *,
+    on: str = "auto",
+    compiler: str | None = None,
+    debug: bool = False,
+    cache: bool = False,
+    **numba_options: Any,
+) -> Callable[[Callable[P, None]], Kernel[P]]: ...
+def kernel(
+    function: Any = None,
+    /,
+    *,
+    on: str = "auto",
+    compiler: str | None = None,
+    debug: bool = False,
+    cache: bool = False,
+    **numba_options: Any,
+) -> Any:
+    """Makes a kernel, which takes structs, of a plain function or an existing `@cuda.jit` kernel.
+
+    Args:
+        function: Ordinary Numba CUDA code.
+        on: `"cpu"` or `"cuda"` pins the kernel. With `"auto"` it runs on the GPU that holds its arrays,
+            or with host arrays alone on the default device.
+        compiler: `"numba-cuda"` or `"mlir"`. By default, the one whose `cuda` module the function uses.
+        debug: Checks bounds, and brings exceptions back to Python. `ADAPT_DEBUG=1` sets it everywhere.
+        cache: Keeps compiled code on disk.
+        **numba_options: As for `cuda.jit`: `fastmath`, `lineinfo`, `max_registers`, `launch_bounds` and so on.
+    """
+    if function is None:
+        return functools.partial(kernel, on=on, compiler=compiler, debug=debug, cache=cache, **numba_options)
+    if not isinstance(on, str) or not re.fullmatch(r"auto|cpu|cuda(:[0-9]+)?", on):
+        raise DeviceError.at("on", '"auto", "cpu" or "cuda"', repr(on))
+    if compiler not in (None, *compilers.DISTRIBUTIONS):
+        raise DeviceError.at("compiler", " or ".join(map(repr, compilers.DISTRIBUTIONS)), repr(compiler))
+    given, scalar_types = {}, {}
+    if members.is_dispatcher(function):
+        given, scalar_types = dict(function.targetoptions), _declared_scalars(function)
+        function = function.py_func
+    if numba_options.pop("device", False) or given.get("device"):
+        fix = "Declare it with @cuda.jit(device=True), and call it from a kernel: it takes structs as it is."
+        raise KernelError.at(getattr(function, "__name__", "@kernel"), "a kernel", "a device function", fix)
+    if not isinstance(function, types.FunctionType) or function.__code__.co_flags & inspect.CO_VARKEYWORDS:
+        raise KernelError.at("@kernel", "a function without **kwargs, or a @cuda.jit kernel", repr(function))
+    for name in [*numba_options, *["extensions"] * bool(given.get("extensions"))]:
+        if name not in _OPTIONS:
+            close = difflib.get_close_matches(name, _OPTIONS, n=1)
+            fix = f"Did you mean {close[0]!r}?" if close else ""
+            raise KernelError.at("@kernel", f"an option among {', '.join(_OPTIONS)}", repr(name), fix)
+    options = {name: value for name, value in given.items() if name in _OPTIONS} | numba_options
+    parameters = Parameters(function, scalar_types)
+    debug = debug or bool(given.get("debug"))
+    return Kernel(Specialisations(function, parameters, on, compiler or "numba-cuda", debug, options))
+
+
+def _declared_scalars(dispatcher: Any) -> dict[int, type]:
+    """`@cuda.jit("void(float32[:], float32)")` narrows its scalars as annotations do."""
+    if getattr(dispatcher, "_can_compile", True) or len(dispatcher.signatures) != 1:
+        return {}
+    found = {index: np.sctypeDict.get(str(kind)) for index, kind in enumerate(dispatcher.signatures[0])}
+    return {index: cls for index, cls in found.items() if cls and is_scalar_type(cls)}

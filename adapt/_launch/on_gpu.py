@@ -1,0 +1,102 @@
+"""A launch on a GPU: the choice of a stream, its ordering with the arrays' own, and copies of host arrays."""
+
+import math
+import warnings
+import weakref
+from collections.abc import Sequence
+
+from adapt._backends.cuda import Function
+from adapt._compile import exceptions
+from adapt._compile.program import Leaf, Program
+from adapt._convert import overlap
+from adapt._convert.targets import HOST_TARGET, Target
+from adapt._convert.transfer import transfer
+from adapt._errors import LaunchError, TransferWarning
+from adapt._launch import geometry as geometries
+from adapt._launch.flatten import Flat
+from adapt._launch.geometry import Geometry
+from adapt._launch.route import OLD_PARAMETER_BYTES, Route
+from adapt._memory import driver, streams
+from adapt._memory.numba_arrays import NUMBA
+from adapt._memory.numpy_arrays import NUMPY
+from adapt._memory.streams import Stream
+from adapt._memory.view import View, device_name
+
+_loaded: weakref.WeakKeyDictionary[Program, dict[int, Function]] = weakref.WeakKeyDictionary()
+
+
+class GpuLaunch:
+    """A route with a device, grid, block and stream, ready for arguments."""
+
+    def __init__(
+        self, route: Route, geometry: Geometry, device: int, stream: Stream | None, flats: Sequence[Flat]
+    ) -> None:
+        self.route, self.device, self.stream, self.shared = route, device, stream, geometry.shared
+        program, cc = route.program, driver.compute_capability(device)
+        if cc < (7, 0):
+            route.check_size(flats, OLD_PARAMETER_BYTES)
+        loaded = _loaded.setdefault(program, {})
+        if device not in loaded:
+            loaded.setdefault(device, Function(program.for_gpu(cc), device, program.abi.parameters))
+        self.function = function = loaded[device]
+        if geometry.grid and geometry.block:
+            self.grid, self.block = geometry.grid, geometry.block
+        else:
+            assert geometry.shape is not None
+            self.grid, self.block = geometries.cover_on_gpu(geometry.shape, function.most_threads)
+        if math.prod(self.block) > function.most_threads:
+            expected = f"at most {function.most_threads} threads, for this kernel's registers and launch bounds"
+            raise LaunchError.at("block", expected, str(math.prod(self.block)))
+        if self.shared > function.most_shared:
+            raise LaunchError.at("shared_bytes", f"at most {function.most_shared}", str(self.shared))
+        if stream is not None and not streams.belongs_to(stream.handle, device):
+            raise LaunchError.at("stream", f"a stream of {device_name(device)}", "one of another GPU")
+        function.allow_shared(self.shared)
+
+    def __call__(self, flats: Sequence[Flat]) -> None:
+        if self.route.on_host:
+            self._with_copies(flats)
+        else:
+            self.run(self.route.pack(flats), self.sources(flats), flats)
+
+    def sources(self, flats: Sequence[Flat]) -> list[View]:
+        """One GPU array for each stream that the launch must follow. The first gives the default stream."""
+        views = [flats[argument].leaves[index] for argument, index in self.route.gpus.values()]
+        views += [self.route.leaf(flats, leaf) for leaf in self.route.on_gpu]
+        return list({(view.library, view.stream): view for view in views}.values())
+
+    def run(self, params: bytes, sources: list[View], owners: object) -> None:
+        def launch(stream: int) -> None:
+            if fault := self.function.launch(params, self.grid, self.block, self.shared, stream):
+                raise exceptions.decode(fault[0], self.route.name, tuple(fault[1:4]), tuple(fault[4:]))
+
+        streams.run_ordered(launch, self.device, self.stream, sources, owners)
+
+    def _with_copies(self, flats: Sequence[Flat]) -> None:
+        route, sources = self.route, self.sources(flats)
+        views = [route.leaf(flats, leaf) for leaf in route.on_host]
+        paths = [route.path(flats, leaf) for leaf in route.on_host]
+        names = ", ".join(paths[:20]) + f" and {len(paths) - 20} more" * (len(paths) > 20)
+        message = f"{route.name} copies {names} to {device_name(self.device)} at every launch"
+        warnings.warn(f'{message}. Move them once, with adapt(obj, to="cuda").', TransferWarning, stacklevel=4)
+
+        stream = Stream(streams.choose(self.stream, sources), None)
+        groups = overlap.groups(views, range(len(views)))
+        moved = transfer(views, paths, groups, Target(NUMBA, self.device), stream)
+        copies: dict[Leaf, View] = {leaf: moved[index] for index, leaf in enumerate(route.on_host)}
+        parts = [
+            route.program.abi.pack(at, [copies.get((at, i)) or route.leaf(flats, (at, i)) for i in range(len(passed))])
+            for at, passed in enumerate(route.passed)
+        ]
+        self.run(b"".join(parts), sources, flats)
+
+        written = route.program.maybe_written.difference(route.readonly)
+        back = [index for index, leaf in enumerate(route.on_host) if leaf in written]
+        results = [moved[index] for index in range(len(views))]
+        for index, result in transfer(results, paths, overlap.groups(results, back), HOST_TARGET, stream).items():
+            # Element by element, so that whatever lies between a view's elements stays as it is.
+            NUMPY.wrap(views[index])[...] = NUMPY.wrap(result)
+        if not back:
+            with driver.on(self.device):
+                driver.call("cuStreamSynchronize", stream.handle)
+        streams.release_finished()

@@ -1,0 +1,61 @@
+"""A kernel's parameters: binding a call to them, and what their annotations check."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from adapt._errors import LaunchError, Problem
+from adapt._launch.flatten import ArgumentError, Flat, flatten
+from adapt._schema import annotations, hints
+from adapt._schema.forms import ANY, Form, ItemsForm, ScalarForm, form_of
+from adapt._schema.schema import schema_of, structs_in
+from adapt._schema.values import ValueCheck
+
+
+class Parameters:
+    def __init__(self, function: Callable[..., Any], scalar_types: dict[int, type]) -> None:
+        """`scalar_types` are those that a `@cuda.jit` signature gives, by position."""
+        self._function = function.__name__
+        self._signature = inspect.signature(function)
+        self.names = tuple(self._signature.parameters)
+        written = hints.annotations(function)
+        self.forms: list[Form] = []
+        for index, (name, parameter) in enumerate(self._signature.parameters.items()):
+            form = ScalarForm(scalar_types[index]) if index in scalar_types else _form(written.get(name, Any), function)
+            self.forms.append(ItemsForm(tuple, form) if parameter.kind is parameter.VAR_POSITIONAL else form)
+        kinds = {parameter.kind.name for parameter in self._signature.parameters.values()}
+        self.positional = len(self.names) if kinds <= {"POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD"} else -1
+        """The number of arguments in a call that needs no binding."""
+
+    def read(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[Flat]:
+        if kwargs or len(args) != self.positional:
+            args = self.bind(args, kwargs)
+        return [self.read_one(index, arg) for index, arg in enumerate(args)]
+
+    def bind(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
+        try:
+            bound = self._signature.bind(*args, **kwargs)
+        except TypeError as error:
+            raise LaunchError.at(self._function, f"the arguments ({', '.join(self.names)})", str(error)) from None
+        bound.apply_defaults()
+        return tuple(bound.arguments.values())
+
+    def read_one(self, index: int, arg: Any) -> Flat:
+        name, form = self.names[index], self.forms[index]
+        if form is not ANY:
+            problems: list[Problem] = []
+            arg = ValueCheck(problems).value(arg, form, None, name)
+            if problems:
+                raise ArgumentError.of(problems)
+        return flatten(arg, name)
+
+
+def _form(hint: Any, function: Callable[..., Any]) -> Form:
+    try:
+        hint = hints.resolve(hint, function)
+    except (NameError, AttributeError, SyntaxError, TypeError):
+        # Numba ignores annotations, so a kernel may have any. adapt's own names still mean what they say.
+        hint = getattr(annotations, str(hint), Any)
+    for cls in structs_in(hint):
+        schema_of(cls)
+    return form_of(hint)

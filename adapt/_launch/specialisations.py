@@ -1,0 +1,52 @@
+"""A kernel's function and options, and the programs compiled from them so far."""
+
+import os
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from adapt._compile import compilers, usage
+from adapt._compile.compiler import Request
+from adapt._compile.layout import Layout, Unreadable
+from adapt._compile.program import Program
+from adapt._compile.selection import select
+from adapt._errors import LaunchError
+from adapt._launch.flatten import Flat, Kind
+from adapt._launch.parameters import Parameters
+from adapt._launch.route import Route
+
+
+class Specialisations:
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        parameters: Parameters,
+        on: str,
+        compiler: str,
+        debug: bool,
+        options: Mapping[str, Any],
+    ) -> None:
+        self.function, self.parameters, self.on = function, parameters, on
+        self.compiler, self.debug, self.options = compiler, debug, options
+        self.programs: dict[tuple[tuple[Layout, ...], bool], Program] = {}
+        self._routes: dict[tuple[Kind, ...], Route] = {}
+        self._lock = threading.RLock()
+
+    def route(self, kinds: tuple[Kind, ...], flats: Sequence[Flat]) -> Route:
+        if route := self._routes.get(kinds):
+            return route
+        with self._lock:
+            return self._routes.get(kinds) or self._routes.setdefault(kinds, self._new_route(flats))
+
+    def _new_route(self, flats: Sequence[Flat]) -> Route:
+        compiler = compilers.load(self.compiler)
+        uses = usage.analyse(compiler, self.function, tuple(flat.kind.layout for flat in flats))
+        selections = [select(use) for use in uses]
+        layouts = tuple(selection.layout for selection in selections)
+        for name, layout in zip(self.parameters.names, layouts, strict=True):
+            if isinstance(layout, Unreadable):
+                raise LaunchError.at(name, "a tuple of structs, arrays, scalars and None", f"one with {layout.got}")
+        debug = self.debug or os.environ.get("ADAPT_DEBUG", "") not in ("", "0")
+        if (layouts, debug) not in self.programs:
+            self.programs[layouts, debug] = Program(compiler, Request(self.function, layouts, debug, self.options))
+        return Route(self.function.__name__, self.programs[layouts, debug], selections, flats)
