@@ -49,12 +49,8 @@ def test_rounding_to_float16():
     expected = {
         "x": x,
         "np.float32(x)": single,
-        "fp16.__float2half_rd(np.float32(x))": np.where(
-            nearest > single, np.nextafter(nearest, -np.inf), nearest
-        ),
-        "fp16.__float2half_ru(np.float32(x))": np.where(
-            nearest < single, np.nextafter(nearest, np.inf), nearest
-        ),
+        "fp16.__float2half_rd(np.float32(x))": np.where(nearest > single, np.nextafter(nearest, -np.inf), nearest),
+        "fp16.__float2half_ru(np.float32(x))": np.where(nearest < single, np.nextafter(nearest, np.inf), nearest),
     }
     assert_same(evaluate(expected, np.float16, NAMES, x=x), expected)
 

@@ -18,9 +18,7 @@ UNARY = """acos asin asinh atan atanh ceil cos cosh erf erfc exp exp2 expm1 fabs
 BINARY = "atan2 copysign fmod hypot pow remainder"
 
 
-@pytest.mark.parametrize(
-    ("dtype", "fastmath"), [(np.float64, False), (np.float32, False), (np.float32, True)]
-)
+@pytest.mark.parametrize(("dtype", "fastmath"), [(np.float64, False), (np.float32, False), (np.float32, True)])
 def test_math(dtype, fastmath):
     expressions = [
         *(f"math.{name}(x)" for name in UNARY.split()),
@@ -31,9 +29,7 @@ def test_math(dtype, fastmath):
     x, y = np.array([0.1, 0.45, 0.9], dtype), np.array([2.5, -3.72, 0.3], dtype)
     found = evaluate(expressions, float, {"math": math}, x=x, y=y, fastmath=fastmath)
     for expression, values in found.items():
-        expected = [
-            eval(expression, {"math": math, "x": float(a), "y": float(b)}) for a, b in zip(x, y, strict=True)
-        ]
+        expected = [eval(expression, {"math": math, "x": float(a), "y": float(b)}) for a, b in zip(x, y, strict=True)]
         np.testing.assert_allclose(values, expected, rtol=20 * np.finfo(dtype).eps, err_msg=expression)
 
 
@@ -96,9 +92,7 @@ def test_all_of_libdevice_loads_but_for_the_documented_gaps():
         declarations.append(f"declare {kind} @{name}({', '.join(kinds)})")
         call = f"call {kind} @{name}({', '.join(f'{k} %{k}' for k in kinds)})"
         body += (
-            [f"  {call}"]
-            if kind == "void"
-            else [f"  %{name} = {call}", f"  store volatile {kind} %{name}, ptr %ptr"]
+            [f"  {call}"] if kind == "void" else [f"  %{name} = {call}", f"  store volatile {kind} %{name}, ptr %ptr"]
         )
     parameters = ", ".join(f"{kind} %{kind}" for kind in ("ptr", *spell.values()))
     text = "\n".join([*declarations, f"define void @k({parameters}) {{", *body, "  ret void", "}"])

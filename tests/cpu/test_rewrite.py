@@ -69,6 +69,4 @@ def test_pass_thread():
 def test_connect_suspensions():
     text = "  %a = call i32 @cpu.site()\n  call void @cpu.goto.suspend()\n  unreachable\n"
     text += "  %b = call i32 @cpu.site()"
-    assert (
-        rewrite.connect_suspensions(text) == "  %a = add i32 0, 0\n  br label %suspend\n  %b = add i32 0, 1"
-    )
+    assert rewrite.connect_suspensions(text) == "  %a = add i32 0, 0\n  br label %suspend\n  %b = add i32 0, 1"

@@ -101,9 +101,7 @@ class Driver:
         while self._library.driver_launch(len(launches), raw):
             shape = tuple(raw.grid), tuple(raw.block), raw.shared
             params = ctypes.string_at(raw.params, raw.params_size)
-            launches.append(
-                Launch(raw.name.decode(), *shape, raw.stream, raw.device, bool(raw.cooperative), params)
-            )
+            launches.append(Launch(raw.name.decode(), *shape, raw.stream, raw.device, bool(raw.cooperative), params))
         return launches
 
     @property

@@ -17,6 +17,7 @@ def main(arguments: list[str]) -> None:
     if not sys.argv or sys.argv[0].startswith("-"):
         sys.exit(USAGE)
     driver = install(execute=not record_only)
+    sys.modules["cupy"] = None  # its runtime cannot start here, so programs see a machine without it
     try:
         if is_module:
             runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)

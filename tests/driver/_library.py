@@ -46,8 +46,7 @@ RawCounts = c_uint64 * len(fields(Counts))
 
 class RawLive(ctypes.Structure):
     _fields_ = tuple(
-        (name, c_uint64)
-        for name in ("allocations", "pinned", "events", "streams", "modules", "graphs", "pending")
+        (name, c_uint64) for name in ("allocations", "pinned", "events", "streams", "modules", "graphs", "pending")
     )
 
 

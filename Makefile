@@ -1,0 +1,34 @@
+PYTHON ?= python3
+# With an NVIDIA driver, the extra that matches it. Override with EXTRA=cu12, EXTRA=cu13 or EXTRA=.
+EXTRA ?= $(shell nvidia-smi 2>/dev/null | sed -n 's/.*CUDA Version: \(1[23]\).*/cu\1/p')
+PACKAGE = .$(if $(EXTRA),[$(EXTRA)])
+BIN = .venv/bin
+
+.PHONY: demo test lint clean
+
+demo: .venv-demo/ready
+	.venv-demo/bin/python -m examples.solar_system
+
+# The test driver takes the place of libcuda for a whole process, so its tests have a run of their own.
+test: .venv/ready
+	$(BIN)/pytest
+	$(BIN)/pytest --test-driver
+
+lint: .venv/ready
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+.venv-demo/ready: pyproject.toml
+	$(PYTHON) -m venv .venv-demo
+	.venv-demo/bin/pip install --quiet --editable "$(PACKAGE)"
+	touch $@
+
+.venv/ready: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet "pip>=25.1"
+	$(BIN)/pip install --quiet --editable "$(PACKAGE)" --group test $(if $(EXTRA),,--group no-gpu)
+	touch $@
+
+clean:
+	rm -rf .venv .venv-* build dist site

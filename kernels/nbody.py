@@ -1,0 +1,96 @@
+"""Bodies under gravity, with G = 1."""
+
+import math
+from pathlib import Path
+from typing import Generic
+
+import numpy as np
+from numpy.typing import NDArray
+
+from adapt import A, Array, adapt, array, f64, grid1, kernel, struct
+
+Floats = NDArray[np.float64]
+
+PUBLISHED_ENERGY = {0: -0.169075164, 1000: -0.169087605}
+"""Of the solar system, by the number of steps. See data/README.md."""
+
+
+@struct
+class Bodies(Generic[A]):
+    pos: A = array(np.float64, "n 3")
+    vel: A = array(np.float64, "n 3")
+    mass: A = array(np.float64, "n", readonly=True)
+    dt: f64 = 0.01
+
+
+@kernel
+def kick(b: Bodies[Array]) -> None:
+    i = grid1()
+    if i < len(b.mass):
+        ax = ay = az = 0.0
+        for j in range(len(b.mass)):
+            if j != i:
+                dx = b.pos[j, 0] - b.pos[i, 0]
+                dy = b.pos[j, 1] - b.pos[i, 1]
+                dz = b.pos[j, 2] - b.pos[i, 2]
+                r2 = dx * dx + dy * dy + dz * dz
+                pull = b.mass[j] / (r2 * math.sqrt(r2))
+                ax += pull * dx
+                ay += pull * dy
+                az += pull * dz
+        b.vel[i, 0] += b.dt * ax
+        b.vel[i, 1] += b.dt * ay
+        b.vel[i, 2] += b.dt * az
+
+
+@kernel
+def drift(b: Bodies[Array]) -> None:
+    i = grid1()
+    if i < len(b.mass):
+        for k in range(3):
+            b.pos[i, k] += b.dt * b.vel[i, k]
+
+
+@kernel
+def share_of_energy(b: Bodies[Array], out: Array) -> None:
+    i = grid1()
+    if i < len(b.mass):
+        total = 0.5 * (b.vel[i, 0] ** 2 + b.vel[i, 1] ** 2 + b.vel[i, 2] ** 2)
+        for j in range(i):
+            r2 = 0.0
+            for k in range(3):
+                r2 += (b.pos[j, k] - b.pos[i, k]) ** 2
+            total -= b.mass[j] / math.sqrt(r2)
+        out[i] = b.mass[i] * total
+
+
+def advance(bodies: Bodies[Array], steps: int) -> None:
+    n = len(bodies.mass)
+    for _ in range(steps):
+        kick.over(n)(bodies)
+        drift.over(n)(bodies)
+
+
+def energy(bodies: Bodies[Array], device: str = "auto") -> float:
+    shares = adapt(np.zeros(len(bodies.mass)), to=device)
+    share_of_energy.over(len(shares))(bodies, shares)
+    return float(adapt(shares, to="cpu").sum())
+
+
+def solar_system() -> Bodies[Floats]:
+    table = np.loadtxt(Path(__file__).parent / "data/solar_system.csv", delimiter=",", skiprows=1, usecols=range(1, 8))
+    pos, vel, mass = table[:, :3].copy(), table[:, 3:6] * 365.24, table[:, 6] * 4 * math.pi**2
+    vel[0] = -(mass[1:] @ vel[1:]) / mass[0]
+    return Bodies(pos, vel, mass)
+
+
+def oracle(bodies: Bodies[Floats], steps: int) -> Bodies[Floats]:
+    """`advance`, in NumPy and on a copy."""
+    pos, vel = bodies.pos.copy(), bodies.vel.copy()
+    for _ in range(steps):
+        apart = pos[None] - pos[:, None]
+        distance = np.linalg.norm(apart, axis=2)
+        np.fill_diagonal(distance, np.inf)
+        vel += bodies.dt * np.einsum("ijk,ij->ik", apart, bodies.mass / distance**3)
+        pos += bodies.dt * vel
+    return Bodies(pos, vel, bodies.mass, bodies.dt)

@@ -1,0 +1,72 @@
+"""The structs, kernels and helpers that many tests share."""
+
+import subprocess
+import sys
+from pathlib import Path
+from typing import Generic
+
+import numpy as np
+from numba import cuda
+
+from adapt import A, adapt, kernel, struct
+
+ROOT = Path(__file__).parent.parent
+
+
+@struct
+class S(Generic[A]):
+    x: A
+
+
+@struct
+class Pair(Generic[A]):
+    a: A
+    b: A
+
+
+@kernel
+def double(s):
+    i = cuda.grid(1)
+    if i < s.x.shape[0]:
+        s.x[i] *= 2
+
+
+@kernel
+def copy_a_to_b(p):
+    i = cuda.grid(1)
+    if i < p.a.shape[0]:
+        p.b[i] = p.a[i]
+
+
+def arange(n=32):
+    return np.arange(n, dtype=np.float32)
+
+
+def fetch(obj):
+    return adapt(obj, to="cpu")
+
+
+def seen_by_kernel(x, device):
+    """The elements of a 1-D array as a kernel reads them."""
+    pair = adapt(Pair(x, np.zeros(x.shape, np.float64)), to=device)
+    copy_a_to_b.over(x.shape[0])(pair)
+    return fetch(pair.b).tolist()
+
+
+def run_once(k, device, *args, size=4, dtype=np.float64):
+    """Launches one thread as `k(*args, out)`, and returns `out`."""
+    out = adapt(np.zeros(size, dtype), to=device)
+    k[1, 1](*adapt(args, to=device), out)
+    return fetch(out).tolist()
+
+
+def paths(raised):
+    return [problem.path for problem in raised.value.problems]
+
+
+def python(*args, driver=False, check=True, **kwargs):
+    """Runs a child interpreter in the repository's root, on the test driver if asked."""
+    command = [sys.executable, *(["-m", "tests.driver"] if driver else []), *map(str, args)]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=600, **kwargs)
+    assert not (check and done.returncode), done.stdout + done.stderr
+    return done

@@ -1,0 +1,88 @@
+"""One set of behavioural tests for three back ends: the CPU, the test driver and a real GPU.
+
+The test driver replaces libcuda for the whole process, so `pytest --test-driver` runs its tests and no others.
+"""
+
+import functools
+import gc
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import tests.driver
+from adapt._memory import cupy_arrays, devices, streams
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+DRIVER = pytest.param("driver", marks=pytest.mark.driver)
+GPU = pytest.param("gpu", marks=pytest.mark.gpu)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--test-driver", action="store_true", help="run the CUDA path on the test driver")
+
+
+def pytest_configure(config):
+    if config.getoption("--test-driver"):
+        tests.driver.install()
+        cupy_arrays.installed = lambda: False  # its runtime cannot start on the test driver
+
+
+def pytest_collection_modifyitems(config, items):
+    wanted = config.getoption("--test-driver")
+    others = [item for item in items if bool(item.get_closest_marker("driver")) != wanted]
+    config.hook.pytest_deselected(items=others)
+    items[:] = [item for item in items if bool(item.get_closest_marker("driver")) == wanted]
+
+
+@functools.cache
+def has_gpu():
+    return devices.gpu_count() > 0 and cupy_arrays.installed()
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu") and not has_gpu():
+        pytest.skip("needs a real GPU and CuPy")
+
+
+@pytest.fixture(autouse=True)
+def default_to_cpu(monkeypatch, request):
+    """A test that asks for no device means the same on a machine with a GPU."""
+    monkeypatch.delenv("ADAPT_DEBUG", raising=False)
+    on_cuda = request.node.get_closest_marker("gpu") or request.node.get_closest_marker("driver")
+    monkeypatch.setenv("ADAPT_DEVICE", "cuda" if on_cuda else "cpu")
+
+
+@pytest.fixture
+def driver():
+    installed = tests.driver.install()
+    installed.reset()
+    streams.release_finished()
+    gc.collect(0)
+    yield installed
+    if installed.pending:
+        for index in range(devices.gpu_count()):
+            with devices.driver.on(index):
+                devices.driver.api().cuCtxSynchronize()
+    assert installed.violations == []
+
+
+def _target(request):
+    if request.param == "driver":
+        request.getfixturevalue("driver")
+    return "cpu" if request.param == "cpu" else "cuda"
+
+
+@pytest.fixture(params=["cpu", DRIVER, GPU])
+def device(request):
+    """The `to=` of each back end, which is also the default device meanwhile."""
+    return _target(request)
+
+
+@pytest.fixture(params=[DRIVER, GPU])
+def gpu(request):
+    """The same, without the CPU."""
+    return _target(request)
