@@ -45,7 +45,7 @@ class Kernel(Generic[P]):
             raise LaunchError.at(
                 f"{self._name}[...]", "grid, block, and optionally stream and shared_bytes", repr(config)
             )
-        grid, block, stream, shared = (*config, *[None, 0][len(config) - 2 :])
+        grid, block, stream, shared = list(config) + [None, 0][len(config) - 2 :]
         return self._launcher(config, geometry.explicit(grid, block, shared), stream)
 
     def over(self, shape: Any, *, block: Any = None, stream: object = None) -> Launcher[P]:
