@@ -2,6 +2,7 @@
 
 from adapt._compile.intrinsics import grid1, grid2, grid3
 from adapt._convert.convert import adapt
+from adapt._convert.describe import describe
 from adapt._convert.storage import register_storage
 from adapt._convert.structures import register_structure
 from adapt._errors import (
@@ -14,6 +15,7 @@ from adapt._errors import (
     TransferWarning,
 )
 from adapt._launch.kernel import kernel
+from adapt._launch.swap import swap
 from adapt._memory.devices import default_device, synchronize
 from adapt._schema.annotations import A, Array, DeviceArray, f32, f64, i32, i64, u32, u64
 from adapt._schema.decorator import struct
@@ -35,6 +37,7 @@ __all__ = [
     "array",
     "check",
     "default_device",
+    "describe",
     "f32",
     "f64",
     "grid1",
@@ -48,6 +51,7 @@ __all__ = [
     "register_structure",
     "static",
     "struct",
+    "swap",
     "synchronize",
     "u32",
     "u64",

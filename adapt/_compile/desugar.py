@@ -107,8 +107,10 @@ class Desugar(Rewriter):
             self._note(target, getattr(value, name))
 
     def _field_or_member(self, target: Any, owner: Any, blueprint: Blueprint, name: str) -> None:
-        if name in blueprint.slots or name in blueprint.fixed:
-            self._field(target, owner, blueprint, name, f"{self.path(owner)}.{name}")
+        fields = getattr(blueprint.cls, "_fields", ()) if blueprint.is_tuple else ()
+        key = fields.index(name) if name in fields else name
+        if key in blueprint.slots or key in blueprint.fixed:
+            self._field(target, owner, blueprint, key, f"{self.path(owner)}.{name}")
         elif (member := members.lookup(blueprint.cls, name)) is not members.MISSING and name not in blueprint.keys:
             self._member(target, owner, blueprint.cls, name, member)
         else:

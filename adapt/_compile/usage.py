@@ -221,6 +221,8 @@ class _Body:
                 found.append(None)
             elif name in layout.children:
                 found.append(frozenset([use.child(name)]))
+            elif name in (fields := getattr(layout.cls, "_fields", ())) and layout.is_tuple:
+                found.append(frozenset([use.child(fields.index(name))]))
             elif layout.is_tuple:
                 use.whole = True
                 found.append(None)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from adapt._convert import plan
 from adapt._convert.plan import Block
 from adapt._memory import driver
 from adapt._memory.numpy_arrays import ALIGNMENT, NUMPY
@@ -27,7 +28,7 @@ def gather_on_host(block: Block, base: int) -> None:
 def upload(block: Block, base: int, stream: int) -> object | None:
     """Returns the staging buffer, which must outlive the copy, or None if the source itself is read."""
     source, lead, _ = block.pieces[0][1]
-    if len(block.pieces) == 1 and source.order == "C":
+    if len(block.pieces) == 1 and source.order == "C" and block.nbytes > plan.SMALL:
         driver.call("cuMemcpyHtoDAsync", base + lead, source.ptr, source.nbytes, stream)
         return None
     staging = np.empty(block.nbytes, BYTE)

@@ -28,7 +28,8 @@ def resolve(hint: Any, owner: Any) -> Any:
     names.update({parameter.__name__: parameter for parameter in getattr(owner, "__type_params__", ())})
     # As a class, since only a class may use `Final`.
     holder = type("holder", (), {"__annotations__": {"hint": hint}})
-    return typing.get_type_hints(holder, dict(outer), names, include_extras=True)["hint"]
+    # `make_dataclass` writes "typing.Any" for a field given without a type.
+    return typing.get_type_hints(holder, {"typing": typing, **outer}, names, include_extras=True)["hint"]
 
 
 def field_hint(owner: type, name: str) -> Any:
