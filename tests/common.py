@@ -9,6 +9,8 @@ import numpy as np
 from numba import cuda
 
 from adapt import A, adapt, kernel, struct
+from adapt._memory import driver as memory_driver
+from adapt._memory.arrays import library_of, view_of
 
 ROOT = Path(__file__).parent.parent
 
@@ -70,3 +72,35 @@ def python(*args, driver=False, check=True, **kwargs):
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=600, **kwargs)
     assert not (check and done.returncode), done.stdout + done.stderr
     return done
+
+
+class Exported:
+    """An array of some other library, with one protocol and nothing else."""
+
+    def __init__(self, owner, **protocol):
+        self.owner = owner
+        vars(self).update(protocol)
+
+
+def cuda_interface(array, **changes):
+    """A GPU array seen only through the CUDA Array Interface."""
+    interface = {**array.__cuda_array_interface__, "strides": array.strides, **changes}
+    return Exported(array, __cuda_array_interface__=interface)
+
+
+def view(array):
+    return view_of(array, library_of(array))
+
+
+def side_stream():
+    """A stream that does not wait for the default one, nor it for this."""
+    with memory_driver.on(0):
+        return cuda.external_stream(int(memory_driver.call("cuStreamCreate", 1)))
+
+
+def evaluate(body, device, *args, **options):
+    """`run_once` for a plain function, which must also compile to PTX."""
+    k = kernel(body)
+    result = run_once(k, device, *args, **options)
+    assert device != "cpu" or ".entry" in k.ptx(*args, np.zeros(4, options.get("dtype", np.float64)))
+    return result
