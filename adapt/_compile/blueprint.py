@@ -50,6 +50,10 @@ def blueprint_of(numba_type: Any) -> Blueprint | None:
     return getattr(getattr(numba_type, "instance_class", None), "__adapt__", None)
 
 
+def holds_struct(numba_type: Any) -> bool:
+    return blueprint_of(numba_type) is not None or any(map(holds_struct, getattr(numba_type, "types", ())))
+
+
 def is_plain_tuple(layout: Group) -> bool:
     return layout.is_tuple and len(layout.children) == len(layout.keys)
 

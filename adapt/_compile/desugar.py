@@ -6,10 +6,10 @@ A use that is not listed here is refused, which is what keeps a struct from ever
 import difflib
 import operator
 import types
-from typing import Any
+from typing import Any, NamedTuple
 
 from adapt._compile import folding, members
-from adapt._compile.blueprint import Blueprint
+from adapt._compile.blueprint import Blueprint, holds_struct, tuple_class
 from adapt._compile.construct import construct
 from adapt._compile.folding import UNKNOWN
 from adapt._compile.intrinsics import GRID_RANKS
@@ -17,7 +17,13 @@ from adapt._compile.layout import Constant
 from adapt._compile.rewriter import Refusal, Rewriter
 from adapt._schema.classes import is_struct_class, origin_and_args
 
+_COMPARISONS = (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge, operator.contains)
 _BY_VALUE = "Structs pass by value, so the change would be lost: keep it in a one-element array."
+
+
+class _Super(NamedTuple):
+    receiver: Any
+    bases: tuple[type, ...]
 
 
 class Desugar(Rewriter):
@@ -44,8 +50,11 @@ class Desugar(Rewriter):
             case "Const" | "Global" | "FreeVar":
                 self._note(target, node.value)
             case "Arg":
-                kind = self.type_of(node)
-                if isinstance(kind, self.compiler.types.NoneType):
+                kind, blueprint = self.type_of(node), self.struct(node)
+                self.arguments[node.index] = target
+                if blueprint and blueprint.cls is type:
+                    self.define(target, blueprint.keys[0])
+                elif isinstance(kind, self.compiler.types.NoneType):
                     self.known[target.name] = None
                     self.static.add(target.name)
                 elif not isinstance(kind, self.compiler.types.Optional | self.compiler.types.Omitted):
@@ -89,8 +98,14 @@ class Desugar(Rewriter):
                 raise Refusal(self.path(node.value), "a tuple or an array to iterate over", "a struct", fix)
             case "phi":
                 self._merge(target, node)
-            case "cast" | "build_tuple":
+            case "cast":
                 self._refuse_methods(node.list_vars())
+            case "build_tuple":
+                self._refuse_methods(node.items)
+                values = tuple(map(self.value, node.items))
+                if folding.is_plain(values):
+                    self.known[target.name] = values
+                    self.static.update([target.name] * any(item.name in self.static for item in node.items))
             case _:
                 self._refuse_structs(node.list_vars())
 
@@ -98,6 +113,11 @@ class Desugar(Rewriter):
         value = self.value(owner)
         if blueprint := self.struct(owner):
             self._field_or_member(target, owner, blueprint, name)
+        elif isinstance(value, _Super):
+            member = next((vars(base)[name] for base in value.bases if name in vars(base)), None)
+            if not members.python_function(member):
+                raise Refusal(f"super().{name}", "a method or property of a base class", "none")
+            self._member(target, value.receiver, self.struct(value.receiver).cls, name, member)  # type: ignore[union-attr]
         elif is_struct_class(value) and (member := members.lookup(value, name)) is not members.MISSING:
             self._member(target, None, value, name, member)
         elif owner.name in self.static and not isinstance(value, int | float | complex) and hasattr(value, name):
@@ -141,14 +161,16 @@ class Desugar(Rewriter):
     def _member(self, target: Any, owner: Any, cls: type, name: str, member: Any) -> None:
         if not (members.python_function(member) or callable(member) or hasattr(member, "__get__")):
             self.define(target, member)
-        elif not members.python_function(member) or isinstance(member, classmethod):
-            got = "a classmethod" if isinstance(member, classmethod) else "one that only the host can run"
-            raise Refusal(f"{cls.__name__}.{name}", "a method, staticmethod or property in Python", got)
+        elif not members.python_function(member) or (owner is None and members.is_property(member)):
+            raise Refusal(f"{cls.__name__}.{name}", "a method or property in Python", "one that only the host can run")
         elif members.is_property(member):
             self.call_member(member, [owner], target)
         else:
             self.load(self.device_function(member), target)
-            if owner is not None and not isinstance(member, staticmethod):
+            if isinstance(member, classmethod):
+                # The class travels as an empty struct of `type`, with itself for a key.
+                self.receivers[target.name] = self.call(tuple_class(type, (cls,), (), ()), [])
+            elif owner is not None and not isinstance(member, staticmethod):
                 self.receivers[target.name] = owner
 
     def _item(self, target: Any, node: Any) -> None:
@@ -188,6 +210,14 @@ class Desugar(Rewriter):
             construct(self, cls, args, keywords, target)
         elif isinstance(function, types.FunctionType) and function in GRID_RANKS and not args:
             self.call(self.compiler.cuda.grid, [self.load(GRID_RANKS[function])], target)
+        elif function is super and not args and (own := self.struct(self.arguments[0]) if self.arguments else None):
+            method = self.func_ir.func_id.func
+            defined_in = method.__closure__[method.__code__.co_freevars.index("__class__")].cell_contents
+            self.known[target.name] = _Super(
+                self.arguments[0], own.cls.__mro__[own.cls.__mro__.index(defined_in) + 1 :]
+            )
+        elif function is self.compiler.cuda.shared.array or function is self.compiler.cuda.local.array:
+            self._fixed_array(target, node)
         elif function is isinstance and len(args) == 2 and self._instance_test(target, *args):
             pass
         elif len(args) == 1 and (blueprint := self.struct(args[0])) and any(function is f for f in members.BUILT_IN):
@@ -201,6 +231,30 @@ class Desugar(Rewriter):
             self._refuse_structs([node.func, *args, *keywords.values()])
             if not keywords and not node.vararg and isinstance(function, type | types.BuiltinFunctionType):
                 self._fold(target, function, args)
+
+    def _fixed_array(self, target: Any, node: Any) -> None:
+        """Numba takes only Python ints as sizes, whatever the type of a static field."""
+        args, keywords = list(node.args), dict(node.kws)
+        shape = self._size(args[0] if args else keywords.get("shape"))
+        if shape is not UNKNOWN:
+            first = self.load(shape)
+            args, keywords = ([first, *args[1:]], keywords) if args else (args, keywords | {"shape": first})
+            self.assign(self.ir.Expr.call(node.func, args, list(keywords.items()), node.loc), target)
+
+    def _size(self, variable: Any) -> Any:
+        if variable is None or variable.name in self.known:
+            return folding.as_size(self.value(variable) if variable else UNKNOWN)
+        definition = self.func_ir._definitions[variable.name][0]
+        match getattr(definition, "op", type(definition).__name__):
+            case "Var":
+                return self._size(definition)
+            case "build_tuple":
+                return folding.as_size(tuple(map(self._size, definition.items)))
+            case "binop":
+                return folding.as_size(
+                    folding.fold(definition.fn, [self._size(definition.lhs), self._size(definition.rhs)])
+                )
+        return UNKNOWN
 
     def _takes_structs(self, callee: Any) -> bool:
         kinds = ("Dispatcher", "RecursiveCall", "NamedTupleClass")
@@ -232,6 +286,9 @@ class Desugar(Rewriter):
                 self.define(target, function is operator.is_not)
         elif not (left or right):
             self._refuse_methods(operands)
+            for side in operands if function in _COMPARISONS else ():
+                if holds_struct(self.type_of(side)):
+                    raise Refusal(self.path(side), "a comparison of fields", "one of a tuple that holds a struct")
             self._fold(target, function, operands)
         elif function is operator.contains and left:
             self._special(node.lhs, "__contains__", [node.rhs], target)

@@ -15,10 +15,11 @@ _TOKEN = re.compile(r"<adapt error (\d+)>")
 _numbers = itertools.count()
 _pending = threading.local()
 
-_LOCATION = re.compile(r'File "([^"]+)", line (\d+)|During: .* at (.+) \((\d+)\)')
+_DURING = re.compile(r"During: .* at (.+) \((\d+)\)")
 _NOISE = re.compile(
     r"Failed in .* pipeline|During:|Pass |File \"|There are \d+ candidate|- Of which|With argument|raised from"
-    r"|Overload (in|of) function|No match\.|Rejected as|<source (elided|missing)|Internal error|Enable logging"
+    r"|Overload (in|of) function|Intrinsic (in|of) function|No match\.|Rejected as"
+    r"|<source (elided|missing)|Internal error|Enable logging"
 )
 _OURS = ("numba", "numba_cuda", "numba_cuda_mlir")
 _MOST_DETAIL = 4
@@ -45,30 +46,35 @@ def typing_error(compiler: Compiler, refusal: Exception, loc: Any) -> Exception:
     return error
 
 
+class Suspect(threading.local):
+    """The innermost statement that failed in the latest trial inference. Numba's own errors often lack a line."""
+
+    found: tuple[Any, Exception] | None = None
+
+
+suspect = Suspect()
+
+
 def explain(error: Exception, function: Any) -> Exception:
-    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    pending = dict(vars(_pending))
+    pending, found = dict(vars(_pending)), suspect.found
     vars(_pending).clear()
-    if (token := _TOKEN.search(text)) and token[1] in pending:
+    suspect.found = None
+    if (token := _TOKEN.search(str(error))) and token[1] in pending:
         ours: Exception = pending[token[1]]
         return ours
+    loc, error = found or (None, error)
+    loc = loc or getattr(error, "loc", None)
     file, line = function.__code__.co_filename, function.__code__.co_firstlineno
-    for match in _LOCATION.finditer(text):
-        where = match[1] or match[3]
-        if not set(where.split(os.sep)).intersection(_OURS):
-            same = os.path.abspath(where) == os.path.abspath(file)
-            file, line = (
-                file if same else os.path.abspath(where) if os.path.exists(where) else where,
-                int(match[2] or match[4]),
-            )
-            break
-    details = _details(text) or [type(error).__name__]
+    places = [(loc.filename, loc.line)] if loc and loc.line else []
+    places += [(match[1], int(match[2])) for match in _DURING.finditer(str(error))]
+    file, line = next((p for p in places if not set(p[0].split(os.sep)).intersection(_OURS)), (file, line))
+    details = _details(re.sub(r"\x1b\[[0-9;]*m", "", str(error))) or [type(error).__name__]
     return kernel_error(file, line, Problem(function.__name__, "code that compiles", details[0]), details)
 
 
 def _details(text: str) -> list[str]:
     # Each excerpt of source runs from its `File` line to the caret under it.
-    text = re.sub(r'File "[^\n]*\n(?:[^\n]*\n){0,3}?\s*(?:\^|<source missing[^\n]*)', "", text)
+    text = re.sub(r'File "[^\n]*\n(?:[^\n]*\n){0,8}?\s*(?:\^|<source missing[^\n]*)', "", text)
     text = re.sub(r"struct_(\w+?)_\d+\(", r"\1(", text)
     text = re.sub(
         r"No implementation of function Function\(<[^>]*?(\w+)(?: at 0x\w+)?'?>\) found for signature:\s*>>>",
@@ -76,5 +82,7 @@ def _details(text: str) -> list[str]:
         text,
     )
     lines = [line.strip() for line in text.splitlines()]
-    kept = dict.fromkeys(line[:240] for line in lines if line and not _NOISE.search(line))
+    kept = dict.fromkeys(
+        line.removeprefix("NumbaTypeError: ")[:240] for line in lines if line and not _NOISE.search(line)
+    )
     return list(kept)[:_MOST_DETAIL]

@@ -30,6 +30,14 @@ def for_kernel(value: Any) -> Any:
     return int(value) if isinstance(value, np.int32 | np.int64) else value
 
 
+def as_size(value: Any) -> Any:
+    """An integer, or a tuple of them, in Python's own type; else UNKNOWN."""
+    if isinstance(value, tuple):
+        sizes = tuple(map(as_size, value))
+        return sizes if all(type(size) is int for size in sizes) else UNKNOWN
+    return int(value) if isinstance(value, int | np.integer) else UNKNOWN
+
+
 def _exact(value: Any) -> Any:
     # NumPy would round a Python float to float32 before comparing; a kernel widens the float32.
     if type(value) is tuple:

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -43,7 +44,11 @@ def compiling(compiler: Compiler, request: Request) -> Iterator[None]:
         with (
             replaced(builder, "define_untyped_pipeline", staticmethod(define_with_structs)),
             replaced(analysis, "rewrite_semantic_constants", rewrite_but_structs),
+            warnings.catch_warnings(),
         ):
+            # Line numbers come from the bytecode, and are right without the source.
+            warnings.filterwarnings("ignore", "Could not find source for function")
+            diagnostics.suspect.found = None
             try:
                 yield
             except AdaptError:

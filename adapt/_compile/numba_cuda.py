@@ -85,7 +85,9 @@ class NumbaCuda(Compiler):
             library.needs_cudadevrt = library.use_cooperative
             for file in [*options.get("link", ()), *_helper_files(library)]:
                 library.add_linking_file(file)
-            if library._setup_functions or library._teardown_functions:
+            callbacks = library._setup_functions + library._teardown_functions
+            # That of the float16 code only warns of a link without LTO.
+            if any(callback.__name__ != "lto_warning_callback" for callback in callbacks):
                 raise KernelError.at("link", "code without setup or teardown callbacks", "code with them")
             cubin = bytes(library.get_cubin(cc=target).code)
         entry, carveout = library._entry_name, options.get("shared_memory_carveout")

@@ -5,7 +5,6 @@ statement's operands change type, it is rewritten and the result typed in its pl
 may kill branches, whose types then no longer count, so it repeats until none dies.
 """
 
-import contextlib
 import warnings
 from typing import Any
 
@@ -21,6 +20,7 @@ def remove_structs(compiler: Compiler, state: Any) -> None:
         return  # being inlined: its caller's pass will see it
     if members.is_library_code(state.func_ir.func_id.func):
         return
+    earlier = diagnostics.suspect.found
     while True:
         trial = _Trial(compiler, state)
         if not _prune(trial.code, state.func_ir):
@@ -31,6 +31,8 @@ def remove_structs(compiler: Compiler, state: Any) -> None:
                 raise diagnostics.typing_error(compiler, refusal, statement.loc)
         block.body = [new for old in block.body for new in trial.rewritten.get(id(old)) or [old]]
     _drop_unused_constants(trial.code, state.func_ir)
+    kept = {id(statement) for block in state.func_ir.blocks.values() for statement in block.body}
+    diagnostics.suspect.found = next((found for key, found in trial.failures.items() if key in kept), earlier)
     state.func_ir._definitions = compiler.internal("core.ir_utils").build_definitions(state.func_ir.blocks)
     state.func_ir._consts = compiler.internal("core.consts").ConstantInference(state.func_ir)
     compiler.internal("core.postproc").PostProcessor(state.func_ir).run()
@@ -46,6 +48,7 @@ class _Trial:
         self.code = Desugar(compiler, func_ir, self._type_of)
         self.rewritten: dict[int, list[Any]] = {}
         self.refusals: dict[int, Exception] = {}
+        self.failures: dict[int, tuple[Any, Exception]] = {}
         self._typed_with: dict[int, list[Any]] = {}
 
         graph = compiler.internal("core.analysis").compute_cfg_from_blocks(func_ir.blocks)
@@ -74,6 +77,8 @@ class _Trial:
         self._typed_with[key] = kinds
         ready = not any(kind is False for kind in kinds)
         self.refusals.pop(key, None)
+        for old in self.rewritten.pop(key, None) or [statement]:
+            self.failures.pop(id(old), None)
         if not ready and getattr(getattr(statement, "value", None), "op", None) != "phi":
             return True
         try:
@@ -82,12 +87,14 @@ class _Trial:
             self.refusals[key] = refusal
             return True
         for new in self.rewritten[key] or [statement]:
-            # A failure here is the real inference's to report, if its branch turns out to be live.
-            with contextlib.suppress(Exception):
+            diagnostics.suspect.found = None
+            try:
                 self.inferer.constraints.constraints = []
                 self.inferer.constrain_statement(new)
                 for constraint in self.inferer.constraints.constraints:
                     constraint(self.inferer)
+            except Exception as error:  # the real inference's to report, if this branch is live
+                self.failures[id(new)] = diagnostics.suspect.found or (statement.loc, error)
         return True
 
 

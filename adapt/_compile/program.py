@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from adapt._compile import effects, layout
 from adapt._compile.abi import Abi
 from adapt._compile.compiler import Binary, Compiler, Ir, Request
+from adapt._errors import KernelError
 
 if TYPE_CHECKING:
     from adapt._backends.cpu import HostKernel
@@ -36,7 +37,11 @@ class Program:
             if self._host is None:
                 self._ir = ir = self.compiler.host_ir(self.request)
                 fastmath = bool(self.request.options.get("fastmath"))
-                self._host = compile_kernel(*ir, fastmath=fastmath, debug=self.request.debug)
+                try:
+                    self._host = compile_kernel(*ir, fastmath=fastmath, debug=self.request.debug)
+                except KernelError as error:
+                    code = self.request.function.__code__
+                    raise KernelError(f"{code.co_filename}:{code.co_firstlineno}: {error}", error.problems) from None
                 self.compiled = True
             return self._host
 

@@ -30,6 +30,7 @@ class Rewriter:
         self.never_none: set[str] = set()
         self.receivers: dict[str, Any] = {}
         """The `self` of each variable that holds a bound method."""
+        self.arguments: dict[int, Any] = {}
         self.paths: dict[str, str] = {}
         self.statement: Any = None
         self.emitted: list[Any] = []

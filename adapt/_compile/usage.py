@@ -262,6 +262,9 @@ class _Body:
             self._call_method(callee.places, callee.name, args, keywords)
         elif isinstance(callee, frozenset):
             self._call_method(callee, "__call__", args, keywords)
+        elif isinstance(callee, _Known) and callee.value is super:
+            for places in self.given.values():  # it reaches `self` without naming it
+                _escape(places)
         elif isinstance(callee, _Known) and callee.value is slice:
             return _Known(slice)  # an index that yields a tuple, not an element
         elif isinstance(callee, _Known) and callee.value is len and len(args) == 1 and isinstance(args[0], frozenset):
