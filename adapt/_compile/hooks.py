@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from adapt._compile import diagnostics, probe
+from adapt._compile import bytecode, diagnostics, probe
 from adapt._compile.blueprint import blueprint_of
 from adapt._compile.compiler import Compiler, Request
 from adapt._errors import AdaptError
@@ -44,6 +44,7 @@ def compiling(compiler: Compiler, request: Request) -> Iterator[None]:
         with (
             replaced(builder, "define_untyped_pipeline", staticmethod(define_with_structs)),
             replaced(analysis, "rewrite_semantic_constants", rewrite_but_structs),
+            bytecode.reading_super(compiler),
             warnings.catch_warnings(),
         ):
             # Line numbers come from the bytecode, and are right without the source.

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from adapt._compile import members
+from adapt._compile import bytecode, members
 from adapt._compile.compiler import Compiler
 from adapt._compile.layout import Constant, Group, Layout
 
@@ -80,7 +80,8 @@ def analyse(compiler: Compiler, function: Any, arguments: tuple[Layout, ...]) ->
 
 @functools.lru_cache(maxsize=256)
 def _statements(compiler: Compiler, function: Any) -> list[Any]:
-    blocks = compiler.internal("compiler").run_frontend(function, inline_closures=True).blocks
+    with compiler.internal("core.compiler_lock").global_compiler_lock, bytecode.reading_super(compiler):
+        blocks = compiler.internal("compiler").run_frontend(function, inline_closures=True).blocks
     return [statement for label in sorted(blocks) for statement in blocks[label].body]
 
 
