@@ -2,9 +2,11 @@ PYTHON ?= python3
 # With an NVIDIA driver, the extra that matches it. Override with EXTRA=cu12, EXTRA=cu13 or EXTRA=.
 EXTRA ?= $(shell nvidia-smi 2>/dev/null | sed -n 's/.*CUDA Version: \(1[23]\).*/cu\1/p')
 PACKAGE = .$(if $(EXTRA),[$(EXTRA)])
+NEW_PYTHON ?= python3.13
+OLDEST_MYPY = 1.16.0
 BIN = .venv/bin
 
-.PHONY: demo test lint clean
+.PHONY: demo test test-new-python lint clean
 
 demo: .venv-demo/ready
 	.venv-demo/bin/python -m examples.solar_system
@@ -13,6 +15,14 @@ demo: .venv-demo/ready
 test: .venv/ready
 	$(BIN)/pytest
 	$(BIN)/pytest --test-driver
+
+# PEP 695 needs Python 3.12. This environment also has the oldest mypy that we support, and no CuPy or torch.
+test-new-python:
+	$(NEW_PYTHON) -m venv .venv-new
+	.venv-new/bin/pip install --quiet --editable . pytest hypothesis scipy "mypy==$(OLDEST_MYPY)"
+	.venv-new/bin/pytest tests/schema tests/typing tests/compile/test_members.py tests/compile/test_constants.py
+	.venv-new/bin/pip install --quiet --upgrade mypy
+	.venv-new/bin/pytest tests/typing
 
 lint: .venv/ready
 	$(BIN)/ruff check

@@ -19,6 +19,7 @@ from adapt._launch.swap import swap
 from adapt._memory.devices import default_device, synchronize
 from adapt._schema.annotations import A, Array, DeviceArray, f32, f64, i32, i64, u32, u64
 from adapt._schema.decorator import struct
+from adapt._schema.loading import load
 from adapt._schema.specifiers import array, host, static
 from adapt._schema.values import check
 
@@ -47,6 +48,7 @@ __all__ = [
     "i32",
     "i64",
     "kernel",
+    "load",
     "register_storage",
     "register_structure",
     "static",

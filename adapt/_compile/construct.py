@@ -45,6 +45,8 @@ def _assemble(code: Rewriter, cls: Any, given: dict[str, Any], target: Any) -> N
         if value is not None and isinstance(form, ScalarForm) and scalars.is_scalar_type(type(value)):
             try:
                 value = scalars.narrow(value, form.type)
+                if form.check:
+                    form.check(value)
             except Unusable as fault:
                 raise Refusal(path, fault.expected, fault.got) from None
         if value is None or isinstance(field.spec, StaticSpec):

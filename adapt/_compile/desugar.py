@@ -15,6 +15,7 @@ from adapt._compile.folding import UNKNOWN
 from adapt._compile.intrinsics import GRID_RANKS
 from adapt._compile.layout import Constant
 from adapt._compile.rewriter import Refusal, Rewriter
+from adapt._schema.annotations import scalar_type_of
 from adapt._schema.classes import is_struct_class, origin_and_args
 
 _COMPARISONS = (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge, operator.contains)
@@ -66,7 +67,8 @@ class Desugar(Rewriter):
 
     def _note(self, target: Any, value: Any) -> None:
         self.known[target.name] = value
-        if members.is_dispatcher(value) and (own := self.compiler.device_function(value)) is not value:
+        own = self.compiler.device_function(value) if members.is_dispatcher(value) else scalar_type_of(value)
+        if own is not value:
             self.load(own, target)
 
     def _alias(self, target: Any, source: Any) -> None:

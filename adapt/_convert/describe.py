@@ -12,7 +12,7 @@ from adapt._schema import classes, scalars
 from adapt._schema.schema import schema_of
 from adapt._schema.specifiers import ArraySpec, HostSpec, Spec, StaticSpec
 
-_MARKS = {HostSpec: "host", StaticSpec: "static"}
+_MARKS: dict[type, str] = {HostSpec: "host", StaticSpec: "static"}
 
 
 def describe(obj: object, /) -> str:

@@ -6,7 +6,7 @@ import inspect
 import re
 import types
 from collections.abc import Callable
-from typing import Any, Generic, NoReturn, ParamSpec, overload
+from typing import Any, Generic, NoReturn, ParamSpec, Protocol, overload
 
 import numpy as np
 
@@ -98,6 +98,10 @@ class Kernel(Generic[P]):
         return f"<kernel {self._name}>"
 
 
+class KernelDecorator(Protocol):
+    def __call__(self, function: Callable[P, None], /) -> Kernel[P]: ...
+
+
 @overload
 def kernel(function: Callable[P, None], /, **options: Any) -> Kernel[P]: ...
 @overload
@@ -108,7 +112,7 @@ def kernel(
     debug: bool = False,
     cache: bool = False,
     **numba_options: Any,
-) -> Callable[[Callable[P, None]], Kernel[P]]: ...
+) -> KernelDecorator: ...
 def kernel(
     function: Any = None,
     /,

@@ -53,7 +53,7 @@ class Parameters:
 def _form(hint: Any, function: Callable[..., Any]) -> Form:
     try:
         hint = hints.resolve(hint, function)
-    except (NameError, AttributeError, SyntaxError, TypeError):
+    except hints.UNRESOLVED:
         # Numba ignores annotations, so a kernel may have any. adapt's own names still mean what they say.
         hint = getattr(annotations, str(hint), Any)
     for cls in structs_in(hint):

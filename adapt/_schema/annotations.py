@@ -1,12 +1,44 @@
 """The names that users write in annotations."""
 
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar, runtime_checkable
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Protocol, TypeAlias, TypeVar, runtime_checkable
 
 import numpy as np
 
+from adapt._schema import pydantic_support
+
+if TYPE_CHECKING:
+    from abc import ABCMeta as _ArrayMeta
+else:
+
+    class _ArrayMeta(type(Protocol)):
+        # On the metaclass, because anything in the class would become part of the protocol.
+        def __get_pydantic_core_schema__(cls, source, handler):
+            return pydantic_support.plain_schema(pydantic_support.any_array, {"type": "array"})
+
+
+class _Narrowing(NamedTuple):
+    """Tells pydantic what adapt does with a NumPy scalar type."""
+
+    type: type
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        return pydantic_support.scalar_schema(self.type, handler)
+
+
+def _scalar(scalar_type: Any) -> Any:
+    annotation = Annotated[scalar_type, _Narrowing(scalar_type)]
+    vars(annotation)["dtype"] = np.dtype(scalar_type)  # so that it also serves as a dtype
+    return annotation
+
+
+def scalar_type_of(value: Any) -> Any:
+    """`np.float32` for `f32`; anything else as it is."""
+    marks = vars(value).get("__metadata__") if type(value) is type(f32) else None
+    return marks[0].type if marks and isinstance(marks[0], _Narrowing) else value
+
 
 @runtime_checkable
-class Array(Protocol):
+class Array(Protocol, metaclass=_ArrayMeta):
     """Any array, on any device."""
 
     @property
@@ -42,4 +74,4 @@ if TYPE_CHECKING:
     u32: TypeAlias = int | np.uint32
     u64: TypeAlias = int | np.uint64
 else:
-    f32, f64, i32, i64, u32, u64 = np.float32, np.float64, np.int32, np.int64, np.uint32, np.uint64
+    f32, f64, i32, i64, u32, u64 = map(_scalar, (np.float32, np.float64, np.int32, np.int64, np.uint32, np.uint64))

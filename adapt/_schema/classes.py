@@ -5,7 +5,8 @@ import typing
 from collections.abc import Iterator
 from typing import Any
 
-from adapt._schema.specifiers import METADATA_KEY, Spec
+from adapt._schema.pydantic_support import CONSTRAINTS_KEY, is_field_info
+from adapt._schema.specifiers import METADATA_KEY, PYDANTIC_KEY, Spec
 
 
 def is_model(cls: type) -> bool:
@@ -34,14 +35,19 @@ def parameters(cls: Any) -> tuple[Any, ...]:
     return tuple(getattr(cls, "__parameters__", ()))
 
 
-def declared_fields(cls: Any) -> Iterator[tuple[str, Spec | None]]:
-    if not is_model(cls):
-        for field in dataclasses.fields(cls):
-            yield field.name, field.metadata.get(METADATA_KEY)
+def declared_fields(cls: Any) -> Iterator[tuple[str, Spec | None, tuple[Any, ...]]]:
+    """Each field's name, its specifier, and the constraints of a pydantic `Field()` given as its default."""
+    if is_model(cls):
+        for name, info in cls.model_fields.items():
+            spec = getattr(info, PYDANTIC_KEY)
+            yield name, spec if isinstance(spec, Spec) else None, tuple(info.metadata)
         return
-    for name, info in cls.model_fields.items():
-        # pydantic keeps a dataclass field's metadata only as the keys of its mapping.
-        yield name, next((item for item in info.metadata if isinstance(item, Spec)), None)
+    field: Any
+    for field in dataclasses.fields(cls):
+        constraints = (
+            field.default.metadata if is_field_info(field.default) else field.metadata.get(CONSTRAINTS_KEY, ())
+        )
+        yield field.name, field.metadata.get(METADATA_KEY), tuple(constraints)
 
 
 def bindings(cls: type, base: type) -> dict[Any, Any] | None:

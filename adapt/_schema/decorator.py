@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, dataclass_transform, overload
 
 from adapt._errors import FieldError, Problem, StructDefinitionError
-from adapt._schema import dunders
+from adapt._schema import classes, dunders, loading, pydantic_support
 from adapt._schema.schema import schema_of
 from adapt._schema.specifiers import array, host, static
 from adapt._schema.values import UNSET, checked_tree
@@ -43,6 +43,9 @@ def _make_struct(cls: Any, kw_only: bool) -> Any:
         return cls
     own = {name for name in ("__eq__", "__hash__", "__repr__") if _written_by_user(cls, name)}
     if "__dataclass_fields__" not in vars(cls):
+        for name, value in list(vars(cls).items()):
+            if pydantic_support.is_field_info(value):
+                setattr(cls, name, pydantic_support.as_dataclass_field(value))
         try:
             dataclasses.dataclass(frozen=True, kw_only=kw_only)(cls)
         except (TypeError, ValueError) as error:
@@ -55,6 +58,10 @@ def _make_struct(cls: Any, kw_only: bool) -> Any:
     if "__eq__" not in own:
         added |= {"__eq__": dunders.equal, "__hash__": dunders.hash_of}
     added["__repr__"] = dunders.show
+    if "__pydantic_validator__" not in vars(cls):  # a pydantic dataclass has a schema already
+        added["__get_pydantic_core_schema__"] = classmethod(loading.pydantic_schema)
+        if classes.parameters(cls) and "__class_getitem__" not in vars(cls):
+            added["__class_getitem__"] = classmethod(_subscripting(cls))
     if "__slots__" in vars(cls):
         added["__setattr__"] = dunders.refuse_assignment
     for name, value in added.items():
@@ -75,6 +82,16 @@ def _checking(init: Callable[..., None]) -> Callable[..., None]:
         settle(self)
 
     return __init__
+
+
+def _subscripting(owner: Any) -> Callable[[Any, Any], Any]:
+    def __class_getitem__(cls: Any, arguments: Any) -> Any:
+        # Given `Sim[np.ndarray]`, pydantic looks only here for a schema before treating it as a plain dataclass.
+        alias = super(owner, cls).__class_getitem__(arguments)
+        vars(alias)["__pydantic_core_schema__"] = loading.pydantic_schema(cls, alias, None)
+        return alias
+
+    return __class_getitem__
 
 
 def settle(obj: object) -> None:

@@ -2,10 +2,11 @@
 
 import enum
 import typing
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from adapt._schema import classes, rule, scalars
+from adapt._schema import classes, pydantic_support, rule, scalars
 from adapt._schema.hints import unwrap
 
 
@@ -22,7 +23,7 @@ class ArrayForm:
 @dataclass(frozen=True)
 class ScalarForm:
     type: type
-    constraints: tuple[Any, ...] = field(default=(), compare=False)
+    check: Callable[[Any], None] | None = None
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,8 @@ def form_of(hint: Any, constraints: tuple[Any, ...] = (), depth: int = 0) -> For
     if rule.is_array_type(hint):
         return ANY if rule.is_sparse_type(origin) else ArrayForm()
     if scalars.is_scalar_type(hint):
-        return ScalarForm(hint, constraints)
+        constraints = tuple(filter(pydantic_support.is_constraint, constraints))
+        return ScalarForm(hint, pydantic_support.constraint_check(hint, constraints) if constraints else None)
     if classes.is_struct_class(origin) or isinstance(origin, enum.EnumType):
         return InstanceForm(origin)
     if origin is tuple and typing.get_origin(hint) and args[1:] != (...,) and hint is not typing.Tuple:  # noqa: UP006

@@ -11,9 +11,12 @@ from adapt._schema.classes import substitute
 
 _RESOLVED = "__adapt_hints__"
 
+UNRESOLVED = (NameError, AttributeError, SyntaxError, TypeError)
+"""What evaluating a bad annotation raises."""
+
 
 def resolve(hint: Any, owner: Any) -> Any:
-    """Evaluates an annotation of a class or function. Raises NameError for a name that is not there."""
+    """Evaluates an annotation of a class or function."""
     if isinstance(hint, type):
         return hint
     module = sys.modules.get(owner.__module__)

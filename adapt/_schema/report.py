@@ -8,7 +8,7 @@ from typing import NamedTuple
 from adapt._errors import Problem, StructDefinitionError
 from adapt._schema import classes
 from adapt._schema.hints import defining_frames
-from adapt._schema.rule import Verdict, judge
+from adapt._schema.rule import CONCRETE, Verdict, judge
 
 
 class Breach(NamedTuple):
@@ -45,7 +45,7 @@ def _correction(breaches: list[Breach]) -> list[str]:
     subject, whose = ("this field", "its annotation forbids") if len(breaches) == 1 else ("each", "they forbid")
     if first.written.startswith("cupy"):
         why = f"On the host {subject} would hold a numpy.ndarray, which {whose}."
-    elif first.verdict and first.verdict.reason.startswith("names one concrete"):
+    elif first.verdict and first.verdict.reason == CONCRETE:
         why = f"On a GPU {subject} would hold a cupy.ndarray, which {whose}."
     else:
         why = "An array's type changes with its device, and the class must be able to say so."

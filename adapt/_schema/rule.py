@@ -17,6 +17,13 @@ SPARSE_MODULES = ("scipy.sparse", "cupyx.scipy.sparse")
 # Their arguments describe something other than what the field holds.
 OPAQUE = (typing.Literal, type, collections.abc.Callable)
 
+CONCRETE = "names one concrete array type"
+PROTOCOL = "names an array protocol in place of a type parameter"
+BARE = "names a generic struct without its array type"
+CONCRETE_BOUND = "has a type parameter bound to one concrete array type"
+STRAY = "names a TypeVar that is not a parameter of the class"
+BARE_BASE = "comes from a generic base named without its array type"
+
 
 class Verdict(NamedTuple):
     """Why an annotation is refused, and the generic one to write in its place."""
@@ -64,16 +71,16 @@ def judge(hint: Any, allowed: tuple[Any, ...], seen: tuple[Any, ...] = ()) -> Ve
         return None
     if is_array_type(hint):
         if is_sparse_type(origin):
-            return Verdict("names one concrete array type", "M", "M")
+            return Verdict(CONCRETE, "M", "M")
         if origin in (Array, DeviceArray):
-            return Verdict("names an array protocol in place of a type parameter", "A")
-        return Verdict("names one concrete array type", "A")
+            return Verdict(PROTOCOL, "A")
+        return Verdict(CONCRETE, "A")
     if not args and classes.is_struct_class(origin):
         own = classes.parameters(origin)
         # pydantic gives `G` itself for `G[A]`, so there the two cannot be told apart.
         if any(map(ranges_over_arrays, own)) and not (classes.is_model(origin) and set(own) <= set(allowed)):
             filled = ", ".join("A" if ranges_over_arrays(parameter) else "Any" for parameter in own)
-            return Verdict("names a generic struct without its array type", f"{origin.__name__}[{filled}]")
+            return Verdict(BARE, f"{origin.__name__}[{filled}]")
     verdicts = [judge(arg, allowed, seen) for arg in args]
     first = next((verdict for verdict in verdicts if verdict), None)
     if first is None:
@@ -86,10 +93,10 @@ def judge(hint: Any, allowed: tuple[Any, ...], seen: tuple[Any, ...] = ()) -> Ve
 def _judge_parameter(parameter: Any, allowed: tuple[Any, ...]) -> Verdict | None:
     bound, _ = unwrap(bound_of(parameter))
     if is_array_type(bound) and not _is_open_protocol(classes.origin_and_args(bound)[0]):
-        return Verdict("has a type parameter bound to one concrete array type", "A")
+        return Verdict(CONCRETE_BOUND, "A")
     if parameter not in allowed:
         name = parameter.__name__
-        return Verdict("names a TypeVar that is not a parameter of the class", name, name)
+        return Verdict(STRAY, name, name)
     return None
 
 

@@ -14,6 +14,7 @@ from adapt._schema.specifiers import HostSpec, Spec, StaticSpec
 @dataclass(frozen=True)
 class Field:
     name: str
+    hint: Any
     form: Form
     spec: Spec | None
 
@@ -47,16 +48,16 @@ def schema_of(cls: type) -> Schema:
 
 def _examine(cls: type, path: str, seen: set[type]) -> tuple[list[Field], list[Breach]]:
     fields, breaches = [], []
-    for name, spec in classes.declared_fields(cls):
-        if isinstance(spec, HostSpec):
-            fields.append(Field(name, ANY, spec))
-            continue
+    for name, spec, constraints in classes.declared_fields(cls):
         owner = next(base for base in cls.__mro__ if classes.is_struct_class(base) and name in hints.annotations(base))
+        if isinstance(spec, HostSpec):
+            fields.append(Field(name, _host_hint(owner, name), ANY, spec))
+            continue
         where = f"{path}.{name}"
         try:
             declared = hints.field_hint(owner, name)
             verdict = rule.judge(declared, classes.parameters(owner))
-        except (NameError, AttributeError, SyntaxError, TypeError) as error:
+        except hints.UNRESOLVED as error:
             breaches.append(Breach(where, owner, name, str(hints.annotations(owner)[name]), None, str(error)))
             continue
         if verdict:
@@ -65,7 +66,7 @@ def _examine(cls: type, path: str, seen: set[type]) -> tuple[list[Field], list[B
         given = classes.bindings(cls, owner)
         hint = classes.substitute(declared, given or {})
         if given is None and _names_array_parameter(declared):
-            verdict = rule.Verdict("comes from a generic base named without its array type", rule.show(declared))
+            verdict = rule.Verdict(rule.BARE_BASE, rule.show(declared))
         elif given is not None:
             verdict = rule.judge(hint, classes.parameters(cls))
         if verdict:
@@ -75,8 +76,15 @@ def _examine(cls: type, path: str, seen: set[type]) -> tuple[list[Field], list[B
             if inner not in seen and inner not in _schemas:
                 seen.add(inner)
                 breaches += _examine(inner, where, seen)[1]
-        fields.append(Field(name, form_of(hint), spec))
+        fields.append(Field(name, hint, form_of(hint, constraints), spec))
     return fields, breaches
+
+
+def _host_hint(owner: type, name: str) -> Any:
+    try:
+        return hints.field_hint(owner, name)
+    except hints.UNRESOLVED:
+        return Any
 
 
 def _names_array_parameter(hint: Any) -> bool:

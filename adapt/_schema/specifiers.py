@@ -12,6 +12,8 @@ from numpy.typing import DTypeLike
 from adapt._errors import StructDefinitionError
 
 METADATA_KEY = "adapt"
+PYDANTIC_KEY = "json_schema_extra"
+"""A model drops a dataclass field's metadata but for the arguments of `Field()`. This one takes any callable."""
 
 
 class Axis(NamedTuple):
@@ -21,8 +23,13 @@ class Axis(NamedTuple):
     offset: int
 
 
+class Spec:
+    def __call__(self, json_schema: object) -> None:
+        """See PYDANTIC_KEY."""
+
+
 @dataclass(frozen=True)
-class ArraySpec:
+class ArraySpec(Spec):
     dtype: np.dtype[Any] | None
     shape: str | None
     axes: tuple[Axis, ...] | None
@@ -30,16 +37,13 @@ class ArraySpec:
 
 
 @dataclass(frozen=True)
-class StaticSpec:
+class StaticSpec(Spec):
     pass
 
 
 @dataclass(frozen=True)
-class HostSpec:
+class HostSpec(Spec):
     pass
-
-
-Spec = ArraySpec | StaticSpec | HostSpec
 
 
 def array(
@@ -80,7 +84,7 @@ def host(*, default: Any = MISSING, default_factory: Callable[[], Any] | Any = M
 
 
 def _field(spec: Spec, **defaults: Any) -> Any:
-    return dataclasses.field(**defaults, metadata={METADATA_KEY: spec})
+    return dataclasses.field(**defaults, metadata={METADATA_KEY: spec, PYDANTIC_KEY: spec})
 
 
 def _axes(shape: object) -> tuple[Axis, ...]:

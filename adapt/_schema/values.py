@@ -56,7 +56,9 @@ class ValueCheck:
             case OptionalForm(inner):
                 return None if value is None else self._value(value, inner, spec, path)
             case ScalarForm():
-                return scalars.narrow(value, form.type)
+                value = scalars.narrow(value, form.type)
+                if form.check:
+                    form.check(value)
             case InstanceForm(cls):
                 if not isinstance(value, cls):
                     twin = type(value).__name__ == cls.__name__

@@ -69,7 +69,7 @@ def test_our_bytes_equal_the_stock_dispatchers(driver):
 
     @cuda.jit
     def stock(flag, x, small, z, m, half, rate, both):
-        x[1] = flag + small + z.imag + m[1, 1] + f32(half) + rate + both[0][1] + both[1]
+        x[1] = flag + small + z.imag + m[1, 1] + np.float32(half) + rate + both[0][1] + both[1]
 
     x, m = adapt((arange(), np.ones((3, 4)).T), to="cuda")
     s = Mixed(True, x, -3, 1 + 2j, m, 0.5, 0.25, (x[2::3], 7))

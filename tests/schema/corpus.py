@@ -9,13 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Final, Generic, Literal, NewType, Optional, TypeAlias, TypeVar, Union
 
-import cupy
-import cupy as cp
 import numpy as np
-import scipy.sparse
-import torch
-from cupy import ndarray as GpuArray
-from numba.cuda.cudadrv.devicearray import DeviceNDArray
 from numpy.typing import NDArray
 from typing_extensions import TypeAliasType
 
@@ -26,7 +20,6 @@ T = TypeVar("T")
 Number = TypeVar("Number", bound=float)
 OnlyNumPy = TypeVar("OnlyNumPy", bound=np.ndarray[Any, Any])
 OnlyDevice = TypeVar("OnlyDevice", bound=DeviceArray)
-Either = TypeVar("Either", np.ndarray[Any, Any], torch.Tensor)
 
 @struct
 class Inner(Generic[A]):
@@ -59,12 +52,28 @@ Lazy = TypeAliasType("Lazy", NDArray[np.float32])
 Named = NewType("Named", np.ndarray[Any, Any])
 """
 
+LIBRARIES = """\
+import cupy
+import cupy as cp
+import scipy.sparse
+import torch
+from cupy import ndarray as GpuArray
+from numba.cuda.cudadrv.devicearray import DeviceNDArray
+
+Either = TypeVar("Either", np.ndarray[Any, Any], torch.Tensor)
+GpuAlias: TypeAlias = cp.ndarray
+
+class GpuSubclass(cupy.ndarray): ...
+"""
+
 _REFUSED = {
     "np.ndarray": "A",
     "NDArray[np.float32]": "A",
     "cupy.ndarray": "A",
     "cp.ndarray": "A",
     "GpuArray": "A",
+    "GpuAlias": "A",
+    "GpuSubclass": "A",
     "torch.Tensor": "A",
     "torch.nn.Parameter": "A",
     "DeviceNDArray": "A",
@@ -112,6 +121,7 @@ _ACCEPTED = [
     "Inner[Any]",
     "'Inner[A]'",
     "Any",
+    "cp.cuda.Stream",
     "f32 = 1.0",
     "i32 = static(default=4)",
     "np.float16",
@@ -175,6 +185,10 @@ PEP_695_CASES = {
     "695 bare": "@struct\nclass Part[X: Array]:\n    x: X\n\n@struct\nclass Foo:\n    part: Part  # bad: Part[A]\n",
     "695 inherits": "@struct\nclass Foo[X: Array](Inner[X]):\n    y: X\n",
 }
+
+
+def source(name):
+    return PRELUDE + (PEP_695_CASES[name] if name in PEP_695_CASES else LIBRARIES + CASES[name])
 
 
 def refusals(source):

@@ -29,9 +29,9 @@ def load(source, tmp_path, monkeypatch):
 @pytest.mark.parametrize("future", ["", "from __future__ import annotations\n"], ids=["objects", "S6 strings"])
 @pytest.mark.parametrize("name", CASES)
 def test_corpus(name, future, tmp_path, monkeypatch):
-    for package in ("cupy", "torch"):
+    for package in ("cupy", "torch") if name in corpus.CASES else ():
         pytest.importorskip(package)
-    source = future + corpus.PRELUDE + CASES[name]
+    source = future + corpus.source(name)
     expected = corpus.refusals(source)
     if not expected:
         assert check(load(source, tmp_path, monkeypatch).Foo) is None

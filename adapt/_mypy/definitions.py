@@ -1,0 +1,128 @@
+"""Reports the fields that break the rule: where a struct is defined, or where a plain dataclass is used."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from mypy.errorcodes import ErrorCode
+from mypy.nodes import (
+    COVARIANT,
+    VARIANCE_NOT_READY,
+    AssignmentStmt,
+    CallExpr,
+    Context,
+    NameExpr,
+    RefExpr,
+    TypeInfo,
+    TypeVarExpr,
+)
+from mypy.plugin import ClassDefContext, FunctionContext, MethodContext
+from mypy.plugins import dataclasses
+from mypy.server.trigger import make_wildcard_trigger
+from mypy.types import CallableType, Type, TypeVarType, UnboundType, UnionType, get_proper_type
+
+from adapt._mypy import rule
+from adapt._schema.rule import STRAY, Verdict
+from adapt._schema.specifiers import host
+
+CODE = ErrorCode("non-parametric-field", "Check that a struct's arrays are typed by its type parameters", "General")
+_HOST = f"{host.__module__}.host"
+
+
+def note_dataclass(ctx: ClassDefContext, struct: bool) -> None:
+    """Notes what only the class's source shows, for when it next comes from the cache."""
+    dataclasses.dataclass_tag_callback(ctx)
+    kept = [
+        name
+        for name, statement in _fields(ctx.cls.info)
+        if isinstance(call := statement.rvalue, CallExpr)
+        and isinstance(call.callee, RefExpr)
+        and call.callee.fullname == _HOST
+    ]
+    facts = ctx.cls.info.metadata.setdefault("adapt", {})
+    facts.update(
+        fields=[name for name, _ in _fields(ctx.cls.info)], host=kept, struct=struct or facts.get("struct", False)
+    )
+
+
+def make_dataclass(ctx: ClassDefContext) -> bool:
+    done = dataclasses.dataclass_class_maker_callback(ctx)
+    # For Python 3.13, older mypys refuse the covariant parameters of a `__replace__` that they made themselves.
+    method = ctx.cls.info.names.get("__replace__")
+    if method and method.plugin_generated and isinstance(kind := get_proper_type(method.type), CallableType):
+        kind.arg_types[1:] = [UnionType([t]) if isinstance(t, TypeVarType) else t for t in kind.arg_types[1:]]
+    return done
+
+
+def check_struct(ctx: ClassDefContext) -> bool:
+    # This hook takes the place of mypy's own for `dataclass_transform`, unless `@dataclass` is there too.
+    if len(ctx.cls.decorators) == 1 or not _also_a_dataclass(ctx):
+        if not make_dataclass(ctx):
+            return False
+    elif "dataclass" not in ctx.cls.info.metadata:
+        make_dataclass(ctx._replace(reason=_also_a_dataclass(ctx)))
+    for parameter in ctx.cls.type_vars:
+        # A struct is frozen, but from Python 3.13 its `__replace__` can make mypy infer invariance.
+        if isinstance(parameter, TypeVarType) and parameter.variance == VARIANCE_NOT_READY:
+            parameter.variance = (
+                COVARIANT if rule.is_array(get_proper_type(parameter.upper_bound)) else parameter.variance
+            )
+    info, seen = ctx.cls.info, set[TypeInfo]()
+    for breach in rule.breaches(info, seen):
+        own = [field for field in breach.route if field.info.module_name == info.module_name]
+        where = own[-1] if own and not breach.inherited else ctx.cls
+        _report(ctx.api, where, _path(info, breach), breach.written, breach.verdict)
+    for inner in seen - {info}:
+        ctx.api.add_plugin_dependency(make_wildcard_trigger(inner.fullname))
+    allowed = {parameter.fullname for parameter in ctx.cls.type_vars}
+    for name, statement in _fields(info):
+        for part in _names(statement.unanalyzed_type) if name not in rule.facts(info)["host"] else ():
+            symbol = ctx.api.lookup_qualified(part.name, statement, suppress_errors=True)
+            stray = symbol and isinstance(symbol.node, TypeVarExpr) and symbol.node.fullname not in allowed
+            if stray and part.name not in {parameter.name for parameter in ctx.cls.type_vars}:
+                written = str(statement.unanalyzed_type).replace("?", "")
+                _report(ctx.api, statement, f"{info.name}.{name}", written, Verdict(STRAY, written, part.name))
+    return True
+
+
+def check_use(ctx: FunctionContext | MethodContext, kinds: list[Type]) -> None:
+    seen: set[TypeInfo] = set()
+    for info in (info for kind in kinds for info in rule.structs_in(get_proper_type(kind))):
+        if info not in seen and not rule.facts(info).get("struct"):
+            for breach in rule.breaches(info, seen):
+                _report(ctx.api, ctx.context, _path(info, breach), breach.written, breach.verdict)
+
+
+def _also_a_dataclass(ctx: ClassDefContext) -> Any:
+    for decorator in ctx.cls.decorators:
+        callee = decorator.callee if isinstance(decorator, CallExpr) else decorator
+        if isinstance(callee, RefExpr) and callee.fullname == "dataclasses.dataclass":
+            return decorator
+    return None
+
+
+def _path(info: TypeInfo, breach: rule.Breach) -> str:
+    return ".".join([info.name, *(field.name for field in breach.route)])
+
+
+def _report(api: Any, where: Context, path: str, written: str, verdict: Verdict) -> None:
+    name = path.rpartition(".")[2]
+    api.fail(f'Field "{path}: {written}" cannot move between devices: it {verdict.reason}', where, code=CODE)
+    fix = f"Make the class Generic[{verdict.parameter}] and write `{name}: {verdict.fixed}`"
+    api.msg.note(f"{fix}, or keep it on the host with `{name}: {written} = host()`", where, code=CODE)
+
+
+def _fields(info: TypeInfo) -> Iterator[tuple[str, AssignmentStmt]]:
+    for statement in info.defn.defs.body:
+        if isinstance(statement, AssignmentStmt) and isinstance(target := statement.lvalues[0], NameExpr):
+            yield target.name, statement
+
+
+def _names(kind: Type | None) -> Iterator[UnboundType]:
+    if isinstance(kind, UnboundType):
+        yield kind
+        if not kind.name.endswith(("Callable", "ClassVar")):
+            for arg in kind.args:
+                yield from _names(arg)
+    elif isinstance(kind, UnionType):
+        for item in kind.items:
+            yield from _names(item)

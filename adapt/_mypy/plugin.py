@@ -1,0 +1,53 @@
+"""The hooks."""
+
+import functools
+from collections.abc import Callable
+
+from mypy.nodes import MypyFile
+from mypy.plugin import AnalyzeTypeContext, ClassDefContext, FunctionContext, MethodContext, Plugin
+from mypy.types import AnyType, CallableType, Type, TypeOfAny, get_proper_type
+
+from adapt import adapt, kernel, struct
+from adapt._mypy import definitions, results, untyped
+
+_STRUCT = f"{struct.__module__}.struct"
+_ADAPT = f"{adapt.__module__}.adapt"
+_KERNEL = f"{kernel.__module__}.kernel"
+_KERNEL_WITH_OPTIONS = f"{kernel.__module__}.KernelDecorator.__call__"
+
+
+class AdaptPlugin(Plugin):
+    @property
+    def modules(self) -> dict[str, MypyFile]:
+        return self._modules or {}
+
+    def get_type_analyze_hook(self, fullname: str) -> Callable[[AnalyzeTypeContext], Type] | None:
+        name = untyped.array_class(fullname, self.modules)
+        return (lambda _: AnyType(TypeOfAny.from_unimported_type, missing_import_name=name)) if name else None
+
+    def get_base_class_hook(self, fullname: str) -> Callable[[ClassDefContext], None] | None:
+        name = untyped.array_class(fullname, self.modules)
+        return (lambda ctx: ctx.cls.info.metadata.setdefault("adapt", {}).update(array=name)) if name else None
+
+    def get_class_decorator_hook(self, fullname: str) -> Callable[[ClassDefContext], None] | None:
+        if fullname not in (_STRUCT, "dataclasses.dataclass"):
+            return None
+        return functools.partial(definitions.note_dataclass, struct=fullname == _STRUCT)
+
+    def get_class_decorator_hook_2(self, fullname: str) -> Callable[[ClassDefContext], bool] | None:
+        return {_STRUCT: definitions.check_struct, "dataclasses.dataclass": definitions.make_dataclass}.get(fullname)
+
+    def get_function_hook(self, fullname: str) -> Callable[[FunctionContext], Type] | None:
+        if fullname == _ADAPT:
+            return functools.partial(results.adapted, modules=self.modules)
+        return _check_kernel if fullname == _KERNEL else None
+
+    def get_method_hook(self, fullname: str) -> Callable[[MethodContext], Type] | None:
+        return _check_kernel if fullname == _KERNEL_WITH_OPTIONS else None
+
+
+def _check_kernel(ctx: FunctionContext | MethodContext) -> Type:
+    for function in map(get_proper_type, ctx.arg_types[0] if ctx.arg_types else []):
+        if isinstance(function, CallableType):
+            definitions.check_use(ctx, list(function.arg_types))
+    return ctx.default_return_type

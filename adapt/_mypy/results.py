@@ -1,0 +1,84 @@
+"""The type of `adapt(obj, to=...)`: that of `obj`, with every array replaced by the target's."""
+
+from mypy.nodes import MypyFile, TypeInfo
+from mypy.plugin import FunctionContext
+from mypy.types import (
+    AnyType,
+    FunctionLike,
+    Instance,
+    LiteralType,
+    ProperType,
+    TupleType,
+    Type,
+    TypedDictType,
+    TypeOfAny,
+    TypeVarType,
+    UnionType,
+    get_proper_type,
+)
+from mypy.typevars import fill_typevars_with_any
+
+from adapt._mypy import definitions, rule
+
+_NUMPY = "numpy.ndarray"
+_ANY = AnyType(TypeOfAny.special_form)
+
+
+def adapted(ctx: FunctionContext, modules: dict[str, MypyFile]) -> Type:
+    if not ctx.arg_types[0] or not ctx.arg_types[1]:
+        return ctx.default_return_type
+    source = ctx.arg_types[0][0]
+    definitions.check_use(ctx, [source])
+    module, _, name = (_target(get_proper_type(ctx.arg_types[1][0])) or "").rpartition(".")
+    symbol = modules[module].names.get(name) if module in modules else None
+    if symbol is None or not isinstance(symbol.node, TypeInfo):
+        return ctx.default_return_type
+    return _moved(get_proper_type(source), fill_typevars_with_any(symbol.node), ())
+
+
+def _target(to: ProperType) -> str | None:
+    """The full name of the array type, or None for a user's target, whose rules may give anything."""
+    if isinstance(to, Instance) and to.last_known_value:
+        to = to.last_known_value
+    if isinstance(to, UnionType):
+        found = {_target(part) for part in rule.parts(to)}
+        return found.pop() if len(found) == 1 else None if None in found else rule.ARRAY
+    if isinstance(to, LiteralType) and isinstance(to.value, str):
+        return _NUMPY if to.value == "cpu" else rule.DEVICE_ARRAY if to.value.startswith("cuda") else rule.ARRAY
+    if isinstance(to, Instance):
+        return {"builtins.str": rule.ARRAY, "torch._C.device": "torch._tensor.Tensor"}.get(to.type.fullname)
+    if isinstance(to, FunctionLike) and to.is_type_obj():
+        name = to.type_object().fullname
+        return rule.DEVICE_ARRAY if name.startswith("numba") else name
+    return None
+
+
+def _moved(kind: ProperType, target: ProperType, seen: tuple[ProperType, ...]) -> Type:
+    def inner(part: Type) -> Type:
+        return _moved(get_proper_type(part), target, (*seen, kind))
+
+    if kind in seen or rule.is_sparse(kind):
+        return _ANY
+    if isinstance(kind, Instance) and isinstance(target, Instance) and kind.type is target.type:
+        return kind  # keeps what is known of a NumPy array's dtype
+    if rule.is_array(get_proper_type(kind.upper_bound) if isinstance(kind, TypeVarType) else kind):
+        return target
+    if isinstance(kind, UnionType):
+        return UnionType.make_union(list(dict.fromkeys(map(inner, kind.items))))
+    if isinstance(kind, TupleType):
+        fallback = get_proper_type(inner(kind.partial_fallback))
+        assert isinstance(fallback, Instance)
+        return kind.copy_modified(items=list(map(inner, kind.items)), fallback=fallback)
+    if isinstance(kind, TypedDictType):
+        items = list(map(inner, kind.items.values()))
+        if items == list(kind.items.values()):
+            return kind
+        return kind.copy_modified(item_types=items, fallback=kind.create_anonymous_fallback())
+    if not isinstance(kind, Instance) or kind.type.fullname == "functools.partial":
+        return kind
+    args = []
+    for arg, parameter in zip(kind.args, kind.type.defn.type_vars, strict=False):
+        # `Particles[Any]`, as from CuPy's untyped arrays, holds arrays all the same.
+        unknown = isinstance(get_proper_type(arg), AnyType) and rule.is_array(get_proper_type(parameter.upper_bound))
+        args.append(target if unknown else inner(arg))
+    return kind.copy_modified(args=args, last_known_value=None)

@@ -1,0 +1,132 @@
+"""All that touches pydantic, which is slow to import and so is imported only inside these functions."""
+
+import dataclasses
+import functools
+from collections.abc import Callable
+from dataclasses import MISSING
+from typing import Annotated, Any
+
+import numpy as np
+
+from adapt._errors import FieldError, Problem
+from adapt._memory.arrays import library_of
+from adapt._memory.view import Unusable
+from adapt._schema import scalars
+
+CONSTRAINTS_KEY = "adapt constraints"
+
+
+def is_constraint(item: object) -> bool:
+    return type(item).__module__.partition(".")[0] in ("annotated_types", "pydantic")
+
+
+def is_field_info(item: object) -> bool:
+    return type(item).__name__ == "FieldInfo" and is_constraint(item)
+
+
+def as_dataclass_field(info: Any) -> Any:
+    """For `dt: f32 = Field(0.1, gt=0)`."""
+    default = MISSING if info.is_required() or info.default_factory else info.default
+    factory: Any = info.default_factory or MISSING
+    return dataclasses.field(default=default, default_factory=factory, metadata={CONSTRAINTS_KEY: tuple(info.metadata)})
+
+
+def _python_type(scalar_type: type) -> Any:
+    return type(scalars.dtype_of(scalar_type).type(0).item())
+
+
+def _as_written(value: Any) -> Any:
+    """The shortest decimal that narrows to it: float32's 0.1 is then no more than 0.1, and its 1e-50 is 0."""
+    plain = _python_type(type(value))
+    return plain(str(value)) if plain in (float, complex) else plain(value)
+
+
+def constraint_check(scalar_type: type, constraints: tuple[Any, ...]) -> Callable[[Any], None]:
+    """Checks a narrowed scalar, and raises `Unusable`."""
+    plain = _python_type(scalar_type)
+
+    @functools.cache
+    def adapter() -> Any:
+        import pydantic
+
+        hint: Any = Annotated[(plain, *constraints)]
+        return pydantic.TypeAdapter(hint)
+
+    def check(value: Any) -> None:
+        number = _as_written(value)
+        try:
+            result = adapter().validate_python(number)
+        except ValueError as error:
+            message = getattr(error, "errors")()[0]["msg"]  # noqa: B009
+            expected = message.replace("Input should be", f"a {scalars.dtype_of(scalar_type)} that is")
+            raise Unusable(expected, repr(number)) from None
+        if result != number and number == number:
+            raise Unusable("a value that its validator leaves as it is", repr(number))
+
+    return check
+
+
+def validated(hint: Any, value: Any, path: str, problems: list[Problem]) -> Any:
+    """`value` as pydantic would take it for `hint`."""
+    import pydantic
+
+    holder = pydantic.TypeAdapter(tuple[hint], config=pydantic.ConfigDict(arbitrary_types_allowed=True))
+    try:
+        return holder.validate_python((value,))[0]
+    except pydantic.ValidationError as error:
+        for fault in error.errors():
+            where = path + "".join(f"[{key!r}]" for key in fault["loc"][1:] if isinstance(key, int))
+            expected = fault["msg"].removeprefix("Input should be ")
+            problems.append(Problem(where, expected, scalars.show_value(fault["input"])))
+        return value
+
+
+def _validator(validate: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    def checked(value: Any) -> Any:
+        try:
+            return validate(value)
+        except Unusable as fault:
+            raise ValueError(f"expected {fault.expected}, got {fault.got}") from None
+
+    return checked
+
+
+def scalar_schema(scalar_type: Any, handler: Any) -> Any:
+    """Narrows, lets the field's constraints see the result, and stores the NumPy scalar."""
+    from pydantic_core import core_schema
+
+    narrow = _validator(lambda value: _as_written(scalars.narrow(value, scalar_type)))
+    constrained = core_schema.no_info_before_validator_function(narrow, handler(_python_type(scalar_type)))
+    serialization = core_schema.plain_serializer_function_ser_schema(_as_written, when_used="json")
+    return core_schema.no_info_after_validator_function(scalar_type, constrained, serialization=serialization)
+
+
+def plain_schema(validate: Callable[[Any], Any], json_type: dict[str, Any]) -> Any:
+    """The schema of a type that `validate` alone decides on. Written out, so as not to import pydantic."""
+    return {
+        "type": "function-plain",
+        "function": {"type": "no-info", "function": _validator(validate)},
+        "serialization": {"type": "function-plain", "function": _plain_data, "when_used": "json"},
+        "metadata": {"pydantic_js_functions": [lambda schema, handler: dict(json_type)]},
+    }
+
+
+def any_array(value: Any) -> Any:
+    """Takes an array as it is, on whatever device."""
+    if library_of(value) is None:
+        raise Unusable("an array", scalars.show_value(value))
+    return value
+
+
+def _plain_data(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if library_of(value):
+        raise FieldError.at("JSON", 'NumPy arrays (use adapt(obj, to="cpu"))', type(value).__name__)
+    if dataclasses.is_dataclass(value):
+        return {
+            field.name: _plain_data(getattr(value, field.name)) for field in dataclasses.fields(value) if field.init
+        }
+    if isinstance(value, dict):
+        return {key: _plain_data(item) for key, item in value.items()}
+    return [_plain_data(item) for item in value] if isinstance(value, tuple | list) else value
