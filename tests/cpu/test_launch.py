@@ -8,13 +8,14 @@ import signal
 import threading
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import numpy as np
 import pytest
 from numba import cuda
 
 from adapt._backends.cpu import Fault, HostKernel, compile_kernel
-from adapt._backends.cpu.pool import cores
+from adapt._backends.cpu.pool import POOL, cores
 from adapt._errors import DeviceError, LaunchError
 from tests.cpu.harness import build, dim, launch, nvvm_ir, optimised_ir, pack
 
@@ -152,6 +153,40 @@ def test_the_inner_loop_follows_the_contiguous_axis(order, inner):
     assert compiled.code.order[0] == np.argmax(block) == inner
     compiled.run(pack(out), grid, block)
     np.testing.assert_array_equal(out, np.tensordot([1, 100, 10_000], np.indices(out.shape), 1))
+
+
+def test_blocks_keep_their_order_where_a_kernel_can_tell():
+    def kernel(turn, out):
+        x, y = cuda.grid(2)
+        mine = cuda.blockIdx.y * cuda.gridDim.x + cuda.blockIdx.x
+        for _ in range(200_000_000):
+            if cuda.atomic.add(turn, 0, 0) == mine:
+                out[x, y] = mine
+                cuda.atomic.add(turn, 0, 1)
+                break
+
+    out = np.zeros((3, 4), np.int64)
+    launch(kernel, out.shape, 1, np.zeros(1, np.int64), out)
+    np.testing.assert_array_equal(out.T.ravel(), np.arange(12))
+
+
+def test_a_fault_names_its_block_when_rows_run_along_y():
+    def kernel(bad):
+        if bad[cuda.grid(2)]:
+            raise ValueError("bad")
+
+    bad = np.zeros((40, 40), bool)
+    bad[13, 20] = bad[2, 30] = True
+    assert launch(kernel, (10, 5), (4, 8), bad) == Fault(1, (3, 2, 0), (1, 4, 0))
+
+
+@pytest.mark.parametrize("count", [1, 3, 7, 100])
+def test_every_block_runs_once_on_any_number_of_cores(compiled_axpy, count):
+    with mock.patch("adapt._backends.cpu.kernel.cores", return_value=count), mock.patch.object(POOL, "offer"):
+        for blocks in (1, 2, 6, 101, 5003):
+            x, y = np.ones(blocks * (count + 200)), np.zeros(blocks * (count + 200))
+            compiled_axpy.run(pack(1.0, x, y), dim(blocks), dim(count + 200))
+            assert (y == 1).all()
 
 
 @pytest.mark.skipif(cores() < 2, reason="needs two cores")

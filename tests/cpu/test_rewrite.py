@@ -1,6 +1,7 @@
 """Each edit of IR text, alone."""
 
 from adapt._backends.cpu import rewrite
+from adapt._backends.cpu.guards import Guard, Guards
 
 
 def test_detach_from_nvvm():
@@ -70,3 +71,15 @@ def test_connect_suspensions():
     text = "  %a = call i32 @cpu.site()\n  call void @cpu.goto.suspend()\n  unreachable\n"
     text += "  %b = call i32 @cpu.site()"
     assert rewrite.connect_suspensions(text) == "  %a = add i32 0, 0\n  br label %suspend\n  %b = add i32 0, 1"
+
+
+def test_settle_guards():
+    body = "entry:\n  %a = icmp slt i64 %i, %n\n  %b = icmp eq i64 %i, 0\n}\n"
+    bound, likely = Guard("%a", True, "slt", "i64", "%i", "%n"), Guard("%b", False, "ne", "i64", "%i", "0")
+    other = f"define void @other() {{\n{body}"
+    text = rewrite.settle_guards(f"{other}define void @k() {{\n{body}", "k", Guards([bound], [likely], []))
+    assert text.removeprefix(other).splitlines()[2:5] == [
+        "  %a = or i1 true, false",
+        '  %"computed 0" = icmp eq i64 %i, 0',
+        '  %b = call i1 @cpu.likely(ptr %"cuda thread", i1 false, i1 %"computed 0")',
+    ]

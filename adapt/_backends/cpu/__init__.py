@@ -11,8 +11,9 @@
   defines is a `KernelError`, so nothing unknown reaches LLVM's code generator.
 
 A block runs on one core, and cores claim blocks in chunks (`ll/grid.ll`, `pool.py`). Threads that never
-wait for each other are iterations of a loop (`ll/loop.ll`, `axes.py`). Otherwise each is a coroutine that
-suspends at barriers and warp operations (`ll/sync.ll`) and is resumed by a scheduler (`ll/scheduler.ll`).
+wait for each other are iterations of a loop (`ll/loop.ll`, `axes.py`), with comparisons like `i < n` taken
+out of it (`guards.py`, `ll/span.ll`). Otherwise each is a coroutine that suspends at barriers and warp
+operations (`ll/sync.ll`) and is resumed by a scheduler (`ll/scheduler.ll`).
 
 Only `rewrite.py` edits IR as text, and only `llvm.py` drives LLVM's parser, optimiser and JIT.
 """

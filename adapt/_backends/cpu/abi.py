@@ -5,6 +5,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 Dim = tuple[int, int, int]
+NATURAL = (0, 1, 2)  # the order of the axes in which x varies fastest
 
 WORK_SYMBOL = "adapt_work"
 PRINT_SYMBOL = "adapt_print"
@@ -13,6 +14,9 @@ PRINT_SYMBOL = "adapt_print"
 MAX_THREADS = 1024
 MAX_BLOCK = (1024, 1024, 64)
 MAX_GRID = (2**31 - 1, 65535, 65535)
+
+# With more cores than this, several begin in the same region of a launch's blocks.
+MAX_REGIONS = 64
 
 
 class ObjectCode(NamedTuple):
@@ -41,12 +45,14 @@ class Launch(ctypes.Structure):
         ("shared_bytes", ctypes.c_uint32),
         ("chunk", ctypes.c_uint64),
         ("limit", ctypes.c_uint64),
-        ("next", ctypes.c_uint64),
+        ("share", ctypes.c_uint64),
         ("busy", ctypes.c_uint64),
         ("status", ctypes.c_int32),
         ("thread", ctypes.c_uint32),
         ("lock", ctypes.c_uint32),
+        ("regions", ctypes.c_uint32),
+        ("taken", ctypes.c_uint64 * MAX_REGIONS),
     )
 
 
-Work = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_char_p, ctypes.POINTER(Launch), ctypes.c_uint64)
+Work = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_char_p, ctypes.POINTER(Launch), ctypes.c_uint64, ctypes.c_uint32)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from adapt._backends.cpu import axes, layout, library, rewrite, runtime, support
-from adapt._backends.cpu.abi import WORK_SYMBOL, ObjectCode
+from adapt._backends.cpu import axes, guards, layout, library, reader, rewrite, runtime, support
+from adapt._backends.cpu.abi import NATURAL, WORK_SYMBOL, ObjectCode
 from adapt._backends.cpu.llvm import Module, Toolchain, processor
 
 
@@ -29,11 +29,10 @@ def host_module(
     support.check_symbols(kernel)
 
     coroutines = runtime.needs_coroutines(support.declared(kernel))
-    # Under debug, threads print and fail in the order of their indices.
-    order = axes.NATURAL if coroutines or debug else axes.loop_order(tools, kernel, entry)
-    plan = runtime.Plan(entry, params, shared.static_size, alignment, coroutines, order, debug)
+    plan = runtime.Plan(entry, params, shared.static_size, alignment, coroutines, debug)
+    text, plan = (str(kernel), plan) if coroutines else _plan_loops(tools, kernel, plan)
 
-    module = tools.link([str(kernel), library.source(kernel), runtime.source(plan)], WORK_SYMBOL)
+    module = tools.link([text, library.source(kernel), runtime.source(plan)], WORK_SYMBOL)
     tools.inline(module, keep=(WORK_SYMBOL, runtime.COROUTINE))
     if coroutines:
         module = _finish_coroutine(tools, module)
@@ -51,6 +50,19 @@ def _retarget(text: str, entry: str, shared: layout.SharedMemory, fastmath: bool
     if fastmath:
         text = rewrite.add_fastmath_flags(text)
     return rewrite.pass_thread(text)
+
+
+def _plan_loops(tools: Toolchain, kernel: Module, plan: runtime.Plan) -> tuple[str, runtime.Plan]:
+    """Orders the loops over a block's threads, and takes the kernel's guards out of the inner one."""
+    tools.simplify(kernel, plan.entry)
+    text = str(kernel)
+    function = reader.read(text, plan.entry)
+    # Under debug, threads print and fail in the order of their indices.
+    order = NATURAL if plan.debug else axes.loop_order(function)
+    block_order = axes.block_order(function, support.declared(kernel), order)
+    found = guards.find(function, order[0], plan.params.returns_status)
+    text = rewrite.settle_guards(text, plan.entry, found) + guards.source(function, found)
+    return text, plan._replace(order=order, block_order=block_order, split_rows=bool(found.likely))
 
 
 def _finish_coroutine(tools: Toolchain, module: Module) -> Module:

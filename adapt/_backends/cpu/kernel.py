@@ -5,7 +5,7 @@ from math import inf, prod
 from typing import NamedTuple, Self
 
 from adapt._backends.cpu import printing, shapes
-from adapt._backends.cpu.abi import PRINT_SYMBOL, WORK_SYMBOL, Dim, Launch, ObjectCode, Stop, Work
+from adapt._backends.cpu.abi import MAX_REGIONS, PRINT_SYMBOL, WORK_SYMBOL, Dim, Launch, ObjectCode, Stop, Work
 from adapt._backends.cpu.llvm import Loaded, processor
 from adapt._backends.cpu.pool import POOL, Job, cores
 from adapt._errors import DeviceError, KernelError, LaunchError
@@ -88,16 +88,16 @@ class HostKernel:
         launch = Launch.from_buffer_copy(fresh)
         # A launch that looks short starts alone, and still gets help if it turns out long.
         looks_long = blocks > 1 and threads * self._ns_per_thread > _ALONE_NS
-        if looks_long or self._work(params, launch, _ALONE_NS):
+        if looks_long or self._work(params, launch, _ALONE_NS, 0):
             self._run_with_help(params, launch, blocks)
         self._ns_per_thread = launch.busy / threads
         return _failure(launch, grid, block) if launch.status else None
 
     def _run_with_help(self, params: bytes, launch: Launch, blocks: int) -> None:
-        job = Job(lambda: self._work(params, launch, _UNLIMITED_NS))
+        job = Job(lambda worker: self._work(params, launch, _UNLIMITED_NS, worker))
         try:
             POOL.offer(job, min(cores(), blocks) - 1)
-            while self._work(params, launch, _SIGNAL_NS):
+            while self._work(params, launch, _SIGNAL_NS, 0):
                 pass
             job.close()
         except BaseException:
@@ -112,8 +112,11 @@ def _plan(grid: Dim, block: Dim, shared_bytes: int) -> tuple[bytes, int, int]:
     """A launch's record as it begins, and its numbers of blocks and of threads."""
     shapes.check(grid, block, shared_bytes)
     blocks = prod(map(int, grid))
+    regions = max(min(cores(), MAX_REGIONS, blocks), 1)
     chunk = min(max(blocks // (cores() * _CLAIMS_PER_CORE), 1), _MAX_CHUNK)
-    return bytes(Launch(*grid, *block, shared_bytes, chunk, blocks)), blocks, blocks * prod(map(int, block))
+    share = shapes.divide_up(blocks, regions * chunk) * chunk
+    launch = Launch(*grid, *block, shared_bytes, chunk=chunk, limit=blocks, share=share, regions=regions)
+    return bytes(launch), blocks, blocks * prod(map(int, block))
 
 
 def _close_despite_interrupts(job: Job) -> None:

@@ -82,12 +82,11 @@ class Toolchain:
                 function.add_function_attribute("alwaysinline")
         self._run(module, "always_inliner", "global_dead_code_eliminate")
 
-    def simplified(self, module: Module, root: str) -> Module:
-        """A copy to analyse, with all inlined into `root` and variables in named registers."""
-        copy = self.parse(str(module))
-        self.inline(copy, keep=[root])
-        self._run(copy, "sroa", "instruction_combine", "instruction_namer")
-        return copy
+    def simplify(self, module: Module, root: str) -> None:
+        """Readies a module for analysis, with all inlined into `root` and variables in named registers."""
+        self.inline(module, keep=[root])
+        # Numba keeps a pointer to a range's counter in a variable, so the counter needs the second round.
+        self._run(module, *("sroa", "instruction_combine", "simplify_cfg") * 2, "instruction_namer")
 
     def optimise(self, module: Module) -> None:
         """Runs the O3 pipeline, which also splits coroutines."""

@@ -13,20 +13,20 @@ class Job:
     other.
     """
 
-    def __init__(self, work: Callable[[], object]) -> None:
-        self._work: Callable[[], object] | None = work
+    def __init__(self, work: Callable[[int], object]) -> None:
+        self._work: Callable[[int], object] | None = work
         self._working = 0
         self._changed = threading.Condition(threading.Lock())
 
-    def join(self) -> None:
-        """Does the work, unless the job is closed."""
+    def join(self, worker: int) -> None:
+        """Does the work as the worker of this number, unless the job is closed."""
         with self._changed:
             if self._work is None:
                 return
             work = self._work
             self._working += 1
         try:
-            work()
+            work(worker)
         finally:
             del work  # once `close` returns, no worker may be keeping the kernel alive
             with self._changed:
@@ -42,7 +42,7 @@ class Job:
 
 
 class Pool:
-    """Daemon threads, started when first needed."""
+    """Daemon threads, started when first needed and numbered from 1."""
 
     def __init__(self) -> None:
         self._forget_workers()
@@ -53,16 +53,18 @@ class Pool:
         with self._starting:
             while self._workers < workers:
                 try:
-                    threading.Thread(target=self._serve, name="adapt-cpu", daemon=True).start()
+                    threading.Thread(
+                        target=self._serve, args=(self._workers + 1,), name="adapt-cpu", daemon=True
+                    ).start()
                 except RuntimeError:
                     break  # no more threads are to be had, and the caller can do the work alone
                 self._workers += 1
         for _ in range(min(workers, self._workers)):
             self._jobs.put(job)
 
-    def _serve(self) -> None:
+    def _serve(self, number: int) -> None:
         while True:
-            self._jobs.get().join()
+            self._jobs.get().join(number)
 
     def _forget_workers(self) -> None:
         self._jobs: SimpleQueue[Job] = SimpleQueue()

@@ -8,10 +8,12 @@ import itertools
 import re
 from collections.abc import Callable, Mapping
 
-_NAME = r'(?:"[^"]*"|[-\w.$]+)'
+from adapt._backends.cpu.guards import Guards
+from adapt._backends.cpu.reader import NAME
+
 _CODE_LINE = re.compile(r"^(?: |define |declare ).*", re.M)
 _FUNCTION_BODY = re.compile(r"^(define .*\n.*:.*\n)((?:(?!}).*\n)*)", re.M)
-_ALLOCA = re.compile(rf"^  %{_NAME} = alloca (.+?)(?:, i\d+ (\d+))?, align \d+\n", re.M)
+_ALLOCA = re.compile(rf"^  %{NAME} = alloca (.+?)(?:, i\d+ (\d+))?, align \d+\n", re.M)
 
 # Inline PTX that is a function of the thread, and so is defined in ll/.
 _THREAD_PTX = {
@@ -36,7 +38,7 @@ def detach_from_nvvm(text: str) -> str:
     )
 
     def clean(line: str) -> str:
-        line = re.sub(rf",? !{_NAME} !\d+", "", line)
+        line = re.sub(rf",? !{NAME} !\d+", "", line)
         if not line.startswith(" "):
             line = re.sub(r" (?:noinline|optnone)\b", "", line)
         return re.sub(r'(@"?)llvm\.nvvm\.', r"\1nvvm.", line)
@@ -61,7 +63,7 @@ def stack_slots(text: str) -> list[tuple[str, int]]:
 
 def shared_to_calls(text: str, offsets: Mapping[str, int]) -> str:
     """Turns the address of each shared array into an offset in the block's shared memory."""
-    pattern = rf"^(  %{_NAME} =) addrspacecast ptr addrspace\(3\) @({_NAME}) to ptr$"
+    pattern = rf"^(  %{NAME} =) addrspacecast ptr addrspace\(3\) @({NAME}) to ptr$"
 
     def call(cast: re.Match[str]) -> str:
         offset = offsets[cast[2].strip('"')]
@@ -72,7 +74,7 @@ def shared_to_calls(text: str, offsets: Mapping[str, int]) -> str:
 
 def ptx_to_calls(text: str) -> str:
     """Turns inline PTX into a call to a function named `ptx <instruction> <types>`."""
-    pattern = rf'^(  (?:%{_NAME} = )?)(?:tail )?call (.+?) asm [a-z ]*"([^"]*)", "[^"]*"\((.*)\).*'
+    pattern = rf'^(  (?:%{NAME} = )?)(?:tail )?call (.+?) asm [a-z ]*"([^"]*)", "[^"]*"\((.*)\).*'
     declarations = {}
 
     def call(asm: re.Match[str]) -> str:
@@ -87,8 +89,8 @@ def ptx_to_calls(text: str) -> str:
 
 def unsafe_arithmetic_to_calls(text: str) -> str:
     """Turns instructions that trap or give poison on the host, but not on a GPU, into calls."""
-    binary = rf"^(  %{_NAME} =) ([su]div|[su]rem|shl|[al]shr)(?: nuw| nsw| exact)* (i\d+) (.+), (.+)$"
-    conversion = rf"^(  %{_NAME} =) (fpto[su]i) (float|double) (.+) to (i\d+)$"
+    binary = rf"^(  %{NAME} =) ([su]div|[su]rem|shl|[al]shr)(?: nuw| nsw| exact)* (i\d+) (.+), (.+)$"
+    conversion = rf"^(  %{NAME} =) (fpto[su]i) (float|double) (.+) to (i\d+)$"
     declarations = {}
 
     def call(target: str, operation: str, result: str, kind: str, *operands: str) -> str:
@@ -109,13 +111,13 @@ def exceptions_to_status(text: str, entry: str) -> str:
 
 def add_fastmath_flags(text: str) -> str:
     """Allows reordering and fusing. NaN and infinity keep their meaning, as under a GPU's fastmath."""
-    pattern = rf"^(  %{_NAME} = f(?:add|sub|mul|div|neg)) "
+    pattern = rf"^(  %{NAME} = f(?:add|sub|mul|div|neg)) "
     return re.sub(pattern, r"\1 reassoc nsz arcp contract afn ", text, flags=re.M)
 
 
 def pass_thread(text: str) -> str:
     """Adds a first parameter, the thread, to every function but LLVM's own, and to every call of one."""
-    callee = re.compile(rf'(@(?!"?llvm\.){_NAME}\()(\)?)')
+    callee = re.compile(rf'(@(?!"?llvm\.){NAME}\()(\)?)')
 
     def add(call: re.Match[str]) -> str:
         return f'{call[1]}ptr %"cuda thread"{call[2] or ", "}'
@@ -123,9 +125,34 @@ def pass_thread(text: str) -> str:
     return _edit_code(text, lambda line: callee.sub(add, line, count=1))
 
 
+def settle_guards(text: str, entry: str, guards: Guards) -> str:
+    """Gives each bound its result, and each other guard its result within the likely span."""
+    bounds = {guard.name: str(guard.result).lower() for guard in guards.bounds}
+    likely = {guard.name: str(guard.result).lower() for guard in guards.likely}
+    numbers = itertools.count()
+
+    def settle(comparison: re.Match[str]) -> str:
+        line, name, instruction = comparison[0], comparison[1], comparison[2]
+        if name in bounds:
+            return f"  {name} = or i1 {bounds[name]}, false"
+        if name in likely:
+            computed = f'%"computed {next(numbers)}"'
+            call = f'call i1 @cpu.likely(ptr %"cuda thread", i1 {likely[name]}, i1 {computed})'
+            return f"  {computed} = {instruction}\n  {name} = {call}"
+        return line
+
+    def edit(function: re.Match[str]) -> str:
+        head, body = function.groups()
+        if not re.match(rf'[^@]*@"?{re.escape(entry)}"?\(', head):
+            return function[0]
+        return head + re.sub(rf"^  (%{NAME}) = (icmp .*)", settle, body, flags=re.M)
+
+    return _FUNCTION_BODY.sub(edit, text) + "declare i1 @cpu.likely(ptr, i1, i1)\n"
+
+
 def calls_indirectly(text: str) -> bool:
     """Whether any call goes through a pointer, and so would be missed by `pass_thread`."""
-    return re.search(rf"^  (?:%{_NAME} = )?(?:tail )?call [^@\n]*%{_NAME}\(", text, re.M) is not None
+    return re.search(rf"^  (?:%{NAME} = )?(?:tail )?call [^@\n]*%{NAME}\(", text, re.M) is not None
 
 
 def waits_outside_coroutine(text: str) -> bool:
@@ -138,7 +165,7 @@ def connect_suspensions(text: str) -> str:
     """Replaces the placeholders of ll/coroutine.ll with jumps and with numbers for the call sites."""
     sites = itertools.count()
     text = re.sub(r"^  call void @cpu\.goto\.(\w+)\(\).*\n  unreachable", r"  br label %\1", text, flags=re.M)
-    pattern = rf"^(  %{_NAME} =) call i32 @cpu\.site\(\).*"
+    pattern = rf"^(  %{NAME} =) call i32 @cpu\.site\(\).*"
     return re.sub(pattern, lambda call: f"{call[1]} add i32 0, {next(sites)}", text, flags=re.M)
 
 

@@ -9,23 +9,28 @@ from adapt._errors import LaunchError, Problem
 # of cores, so that a kernel sees the same shape on every machine.
 _WANTED_BLOCKS = 64
 _MIN_THREADS = 32
+# Rows of a multiple of this are whole vectors, with no threads left over to run one by one.
+_VECTOR_THREADS = 32
 _MAX_SHARED_BYTES = 2**31 - 1
 
 
 def cover(shape: Dim, order: Dim) -> tuple[Dim, Dim]:
     """A grid and a block, within a GPU's limits, whose threads include every point of `shape`."""
     room = min(max(prod(shape) // _WANTED_BLOCKS, _MIN_THREADS), MAX_THREADS)
+    room -= room % _VECTOR_THREADS
     # The least block that keeps the grid within its limits. The inner loop is then first to grow.
-    block = [max(_divide_up(size, most), 1) for size, most in zip(shape, MAX_GRID, strict=True)]
+    block = [max(divide_up(size, most), 1) for size, most in zip(shape, MAX_GRID, strict=True)]
     for axis in order:
         size = shape[axis]
         widest = max(min(room // (prod(block) // block[axis]), MAX_BLOCK[axis]), block[axis])
         # Blocks of equal share leave the fewest threads beyond the edge.
-        block[axis] = _divide_up(size, _divide_up(size, widest)) if size else 1
+        block[axis] = divide_up(size, divide_up(size, widest)) if size else 1
+        if axis == order[0] and size > widest:
+            block[axis] = min(divide_up(block[axis], _VECTOR_THREADS) * _VECTOR_THREADS, widest)
     x, y, z = block
     if prod(block) > MAX_THREADS or z > MAX_BLOCK[2]:
         raise LaunchError.at("shape", "a shape that one CUDA grid can cover", str(shape))
-    return (_divide_up(shape[0], x), _divide_up(shape[1], y), _divide_up(shape[2], z)), (x, y, z)
+    return (divide_up(shape[0], x), divide_up(shape[1], y), divide_up(shape[2], z)), (x, y, z)
 
 
 def check(grid: Dim, block: Dim, shared_bytes: int) -> None:
@@ -48,5 +53,6 @@ def unravel(index: int, shape: Dim) -> Dim:
     return x, y, z
 
 
-def _divide_up(size: int, step: int) -> int:
+def divide_up(size: int, step: int) -> int:
+    """How many steps cover `size`."""
     return -(-size // step)

@@ -8,11 +8,13 @@
   i32,   ; 2 bytes of dynamic shared memory
   i64,   ; 3 blocks in one claim
   i64,   ; 4 limit: no block from this one on is started; a failure lowers it to the failed block
-  i64,   ; 5 the next block to claim
+  i64,   ; 5 blocks in one region, a multiple of those in a claim
   i64,   ; 6 nanoseconds worked, over all cores
   i32,   ; 7 the failed thread's status
   i32,   ; 8 the failed thread's index in its block
-  i32    ; 9 a lock over a failure's three fields
+  i32,   ; 9 a lock over a failure's three fields
+  i32,   ; 10 the number of regions
+  [$max_regions x i64]  ; 11 how many blocks of each region have been claimed
 }
 
 declare ptr @aligned_alloc(i64, i64)
@@ -20,34 +22,57 @@ declare void @free(ptr)
 declare i32 @clock_gettime(i32, ptr)
 
 ; Runs blocks until none is left, giving 0, or for about %budget nanoseconds, giving 1.
-define i32 @adapt_work(ptr noalias readonly align 8 dereferenceable($params_size) %params, ptr %launch, i64 %budget) {
+;
+; The blocks are cut into a region for each core. A core begins with region %home, so that from one launch
+; to the next it finds the same data in its cache, and then helps with the others. The caller's home is 0:
+; it claims in rising order, and so no block is left waiting for an earlier one that nobody will run.
+define i32 @adapt_work(
+  ptr noalias readonly align 8 dereferenceable($params_size) %params, ptr %launch, i64 %budget, i32 %home
+) {
 entry:
   %thread = alloca %Thread
   %began = call i64 @cpu.now()
   %memory = call ptr @cpu.prepare(ptr %thread, ptr %launch, ptr %params)
   %chunk.at = getelementptr %Launch, ptr %launch, i32 0, i32 3
   %limit.at = getelementptr %Launch, ptr %launch, i32 0, i32 4
-  %next.at = getelementptr %Launch, ptr %launch, i32 0, i32 5
+  %share.at = getelementptr %Launch, ptr %launch, i32 0, i32 5
   %busy.at = getelementptr %Launch, ptr %launch, i32 0, i32 6
+  %regions.at = getelementptr %Launch, ptr %launch, i32 0, i32 10
   %chunk = load i64, ptr %chunk.at
+  %share = load i64, ptr %share.at
+  %regions = load i32, ptr %regions.at
   %exhausted = icmp eq ptr %memory, null
-  br i1 %exhausted, label %no_memory, label %claim
+  br i1 %exhausted, label %no_memory, label %region
 no_memory:
   call void @cpu.record_failure(ptr %launch, i64 0, i32 0, i32 $NO_MEMORY)
   ret i32 0
+region:
+  %visited = phi i32 [0, %entry], [%visited.next, %region.end]
+  %turn = add i32 %home, %visited
+  %number = urem i32 %turn, %regions
+  %number.wide = zext i32 %number to i64
+  %start = mul i64 %number.wide, %share
+  %taken.at = getelementptr %Launch, ptr %launch, i32 0, i32 11, i32 %number
+  br label %claim
 claim:
-  %first = atomicrmw add ptr %next.at, i64 %chunk monotonic
+  %taken = atomicrmw add ptr %taken.at, i64 %chunk monotonic
+  %first = add i64 %start, %taken
   %end = add i64 %first, %chunk
-  br label %check
+  %inside = icmp ult i64 %taken, %share
+  br i1 %inside, label %check, label %region.end
+region.end:
+  %visited.next = add i32 %visited, 1
+  %others = icmp ult i32 %visited.next, %regions
+  br i1 %others, label %region, label %leave
 check:
   %block = phi i64 [%first, %claim], [%following, %advance]
   %limit = load atomic i64, ptr %limit.at monotonic, align 8
   %wanted = icmp ult i64 %block, %limit
-  br i1 %wanted, label %run, label %leave
+  br i1 %wanted, label %run, label %region.end
 run:
   %blockIdx = getelementptr %Thread, ptr %thread, i32 0, i32 2
   %gridDim = getelementptr %Thread, ptr %thread, i32 0, i32 3
-  call void @cpu.unravel(ptr %blockIdx, i64 %block, ptr %gridDim)
+  call void @cpu.unravel(ptr %blockIdx, i64 %block, ptr %gridDim, %Dim $block_order)
   %passed = call i1 @cpu.run_block(ptr %thread)
   br i1 %passed, label %advance, label %failed
 failed:
@@ -68,7 +93,7 @@ pause:
   %remaining = icmp ult i64 %end, %limit
   br label %leave
 leave:
-  %unfinished = phi i1 [false, %check], [false, %failed], [%remaining, %pause]
+  %unfinished = phi i1 [false, %region.end], [false, %failed], [%remaining, %pause]
   call void @free(ptr %memory)
   %ended = call i64 @cpu.now()
   %worked = sub i64 %ended, %began
@@ -114,25 +139,30 @@ define i64 @cpu.pad(i64 %size) {
   ret i64 %above
 }
 
-; Stores the x, y and z of the %index-th point of %shape.
-define void @cpu.unravel(ptr %point, i64 %index, ptr %shape) {
-  %dim = load %Dim, ptr %shape
-  %width.narrow = extractvalue %Dim %dim, 0
-  %height.narrow = extractvalue %Dim %dim, 1
-  %width = zext i32 %width.narrow to i64
-  %height = zext i32 %height.narrow to i64
-  %x.wide = urem i64 %index, %width
-  %row = udiv i64 %index, %width
-  %y.wide = urem i64 %row, %height
-  %z.wide = udiv i64 %row, %height
-  %x = trunc i64 %x.wide to i32
-  %y = trunc i64 %y.wide to i32
-  %z = trunc i64 %z.wide to i32
-  %with.x = insertvalue %Dim poison, i32 %x, 0
-  %with.y = insertvalue %Dim %with.x, i32 %y, 1
-  %with.z = insertvalue %Dim %with.y, i32 %z, 2
-  store %Dim %with.z, ptr %point
+; Stores the x, y and z of the %index-th point of %shape. %order lists the axes, the fastest to vary first.
+define void @cpu.unravel(ptr %point, i64 %index, ptr %shape, %Dim %order) {
+  %inner = extractvalue %Dim %order, 0
+  %middle = extractvalue %Dim %order, 1
+  %outer = extractvalue %Dim %order, 2
+  %row = call i64 @cpu.peel(ptr %point, i64 %index, ptr %shape, i32 %inner)
+  %plane = call i64 @cpu.peel(ptr %point, i64 %row, ptr %shape, i32 %middle)
+  %last = trunc i64 %plane to i32
+  %last.at = getelementptr i32, ptr %point, i32 %outer
+  store i32 %last, ptr %last.at
   ret void
+}
+
+; Divides %index by the size of one axis, stores the remainder in %point, and gives the quotient.
+define i64 @cpu.peel(ptr %point, i64 %index, ptr %shape, i32 %axis) {
+  %size.at = getelementptr i32, ptr %shape, i32 %axis
+  %size.narrow = load i32, ptr %size.at
+  %size = zext i32 %size.narrow to i64
+  %quotient = udiv i64 %index, %size
+  %remainder = urem i64 %index, %size
+  %place = trunc i64 %remainder to i32
+  %place.at = getelementptr i32, ptr %point, i32 %axis
+  store i32 %place, ptr %place.at
+  ret i64 %quotient
 }
 
 ; Keeps the failure of the lowest block. Lower blocks still run, so the report does not depend on timing.

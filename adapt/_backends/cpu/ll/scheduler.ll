@@ -78,7 +78,7 @@ next:
   %record = insertvalue %Thread %common, i32 %index, 4
   store %Thread %record, ptr %thread
   %wide = zext i32 %index to i64
-  call void @cpu.unravel(ptr %thread, i64 %wide, ptr %blockDim)
+  call void @cpu.unravel(ptr %thread, i64 %wide, ptr %blockDim, %Dim [i32 0, i32 1, i32 2])
   %warp = call ptr @cpu.warp(ptr %thread)
   %bit = call i32 @cpu.lane_bit(ptr %thread)
   %new_warp = icmp eq i32 %bit, 1

@@ -14,7 +14,8 @@
   ptr,   ; 7 the parameter buffer
   ptr,   ; 8 the block's shared memory
   ptr,   ; 9 the block's scratch memory
-  ptr    ; 10 the thread's coroutine, if it has one
+  ptr,   ; 10 the thread's coroutine, if it has one
+  i1     ; 11 in a loop: whether the thread is in its row's likely span
 }
 
 ; Reads the record's nth word. No register is negative, and saying so lets LLVM drop Numba's
