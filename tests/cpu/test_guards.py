@@ -127,6 +127,7 @@ GUARDS = [
     "n - i > m",
     "i < n // 2",
     "i < min(n, m)",
+    "min(i + 1, n) > max(i - 4, m) + 2",
     "2 * i < n",
     "i < n and i % 3 == 0",
     "i < n and t < 20",
@@ -189,11 +190,34 @@ def test_stencils(stencil, step):
             np.testing.assert_array_equal(b, expected)
 
 
-@pytest.mark.parametrize("stencil", [rows_first, columns_first])
+def box(a, b):
+    i, j = cuda.grid(2)
+    if 0 < i < a.shape[0] - 1 and 0 < j < a.shape[1] - 1:
+        total = 0.0
+        for u in range(-1, 2):
+            for v in range(-1, 2):
+                total += a[i + u, j + v]
+        b[i, j] = total
+
+
+@pytest.mark.parametrize("stencil", [rows_first, columns_first, box])
 def test_a_bounded_loop_is_vectorised_without_masks(stencil):
     text = optimised_ir(stencil, np.zeros((2, 2)), np.zeros((2, 2)))
     assert " x double>" in text
     assert "llvm.masked" not in text
+
+
+def test_clamped_indices():
+    def kernel(a, b):
+        i = cuda.grid(1)
+        if i < a.size:
+            b[i] = a[max(i - 2, 0)] + 1000 * a[min(i + 3, a.size - 1)]
+
+    compiled = build(kernel, np.arange(1), np.arange(1))
+    for n in (1, 4, 100, 101, 333):
+        a, b = np.arange(n), np.zeros(n, np.int64)
+        compiled.run(pack(a, b), dim(4), dim(100))
+        np.testing.assert_array_equal(b, np.maximum(a - 2, 0) + 1000 * np.minimum(a + 3, n - 1))
 
 
 def test_negative_indices_wrap_round():

@@ -78,8 +78,16 @@ def test_settle_guards():
     bound, likely = Guard("%a", True, "slt", "i64", "%i", "%n"), Guard("%b", False, "ne", "i64", "%i", "0")
     other = f"define void @other() {{\n{body}"
     text = rewrite.settle_guards(f"{other}define void @k() {{\n{body}", "k", Guards([bound], [likely], []))
-    assert text.removeprefix(other).splitlines()[2:5] == [
-        "  %a = or i1 true, false",
-        '  %"computed 0" = icmp eq i64 %i, 0',
-        '  %b = call i1 @cpu.likely(ptr %"cuda thread", i1 false, i1 %"computed 0")',
+    assert text.removeprefix(other).splitlines()[2:6] == [
+        '  %"computed 0" = icmp slt i64 %i, %n',
+        '  %a = call i1 @cpu.bound(ptr %"cuda thread", i1 true, i1 %"computed 0")',
+        '  %"computed 1" = icmp eq i64 %i, 0',
+        '  %b = call i1 @cpu.likely(ptr %"cuda thread", i1 false, i1 %"computed 1")',
+    ]
+
+
+def test_extremes_to_selects():
+    assert rewrite.extremes_to_selects("  %m = call i64 @llvm.umax.i64(i64 %i, i64 1)\n").splitlines() == [
+        '  %"first wins 0" = icmp ugt i64 %i, 1',
+        '  %m = select i1 %"first wins 0", i64 %i, i64 1',
     ]

@@ -55,7 +55,7 @@ def _retarget(text: str, entry: str, shared: layout.SharedMemory, fastmath: bool
 def _plan_loops(tools: Toolchain, kernel: Module, plan: runtime.Plan) -> tuple[str, runtime.Plan]:
     """Orders the loops over a block's threads, and takes the kernel's guards out of the inner one."""
     tools.simplify(kernel, plan.entry)
-    text = str(kernel)
+    text = rewrite.extremes_to_selects(str(kernel))
     function = reader.read(text, plan.entry)
     # Under debug, threads print and fail in the order of their indices.
     order = NATURAL if plan.debug else axes.loop_order(function)

@@ -125,21 +125,34 @@ def pass_thread(text: str) -> str:
     return _edit_code(text, lambda line: callee.sub(add, line, count=1))
 
 
+def extremes_to_selects(text: str) -> str:
+    """Spells out `min` and `max`, so that their comparisons can be guards. LLVM restores those that are not."""
+    pattern = rf"^  (%{NAME}) = call i64 @llvm\.([su])(min|max)\.i64\(i64 (.+), i64 (.+)\)$"
+    numbers = itertools.count()
+
+    def select(call: re.Match[str]) -> str:
+        name, sign, extreme, left, right = call.groups()
+        first = f'%"first wins {next(numbers)}"'
+        comparison = f"icmp {sign}{'lt' if extreme == 'min' else 'gt'} i64 {left}, {right}"
+        return f"  {first} = {comparison}\n  {name} = select i1 {first}, i64 {left}, i64 {right}"
+
+    return re.sub(pattern, select, text, flags=re.M)
+
+
 def settle_guards(text: str, entry: str, guards: Guards) -> str:
-    """Gives each bound its result, and each other guard its result within the likely span."""
-    bounds = {guard.name: str(guard.result).lower() for guard in guards.bounds}
-    likely = {guard.name: str(guard.result).lower() for guard in guards.likely}
+    """Passes each guard through `@cpu.bound` or `@cpu.likely`, which give its result where that is known."""
+    settlers = {guard.name: ("bound", guard.result) for guard in guards.bounds}
+    settlers |= {guard.name: ("likely", guard.result) for guard in guards.likely}
     numbers = itertools.count()
 
     def settle(comparison: re.Match[str]) -> str:
-        line, name, instruction = comparison[0], comparison[1], comparison[2]
-        if name in bounds:
-            return f"  {name} = or i1 {bounds[name]}, false"
-        if name in likely:
-            computed = f'%"computed {next(numbers)}"'
-            call = f'call i1 @cpu.likely(ptr %"cuda thread", i1 {likely[name]}, i1 {computed})'
-            return f"  {computed} = {instruction}\n  {name} = {call}"
-        return line
+        name, instruction = comparison.groups()
+        if name not in settlers:
+            return comparison[0]
+        kind, result = settlers[name]
+        computed = f'%"computed {next(numbers)}"'
+        call = f'call i1 @cpu.{kind}(ptr %"cuda thread", i1 {str(result).lower()}, i1 {computed})'
+        return f"  {computed} = {instruction}\n  {name} = {call}"
 
     def edit(function: re.Match[str]) -> str:
         head, body = function.groups()
@@ -147,7 +160,8 @@ def settle_guards(text: str, entry: str, guards: Guards) -> str:
             return function[0]
         return head + re.sub(rf"^  (%{NAME}) = (icmp .*)", settle, body, flags=re.M)
 
-    return _FUNCTION_BODY.sub(edit, text) + "declare i1 @cpu.likely(ptr, i1, i1)\n"
+    declarations = "declare i1 @cpu.bound(ptr, i1, i1)\ndeclare i1 @cpu.likely(ptr, i1, i1)\n"
+    return _FUNCTION_BODY.sub(edit, text) + declarations
 
 
 def calls_indirectly(text: str) -> bool:

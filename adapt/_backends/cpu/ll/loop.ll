@@ -109,7 +109,17 @@ failed:
   ret i1 false
 }
 
-; The result of a comparison: %expected within the likely span, and %computed elsewhere.
+; The result of a bound, which every thread that runs has passed. LLVM still needs to know that it has, in
+; order to see that an index like `i - 1` is not negative.
+define i1 @cpu.bound(ptr %thread, i1 %expected, i1 %computed) {
+  %holds = icmp eq i1 %computed, %expected
+  call void @llvm.assume(i1 %holds)
+  ret i1 %expected
+}
+
+declare void @llvm.assume(i1)
+
+; The result of another guard: %expected within the likely span, and %computed elsewhere.
 define i1 @cpu.likely(ptr %thread, i1 %expected, i1 %computed) {
   %at = getelementptr %Thread, ptr %thread, i32 0, i32 11
   %within = load i1, ptr %at
