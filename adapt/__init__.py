@@ -14,6 +14,7 @@ from adapt._errors import (
     StructDefinitionError,
     TransferWarning,
 )
+from adapt._launch.graph import graph
 from adapt._launch.kernel import kernel
 from adapt._launch.swap import swap
 from adapt._memory.devices import default_device, synchronize
@@ -41,6 +42,7 @@ __all__ = [
     "describe",
     "f32",
     "f64",
+    "graph",
     "grid1",
     "grid2",
     "grid3",

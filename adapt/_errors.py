@@ -61,3 +61,11 @@ class DeviceError(AdaptError, RuntimeError):
 
 class TransferWarning(UserWarning):
     """A GPU launch had to copy host arrays to the device and back."""
+
+
+def did_you_mean(name: object, names: Iterable[object], cutoff: float = 0.6) -> str:
+    """A question that offers the nearest of `names`, or nothing if none is near."""
+    import difflib  # slow to import, and needed only for an error
+
+    close = difflib.get_close_matches(str(name), [n for n in names if isinstance(n, str)], 1, cutoff)
+    return f"Did you mean {close[0]!r}?" if close else ""

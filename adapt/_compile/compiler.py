@@ -16,6 +16,8 @@ class Request:
     debug: bool
     options: Mapping[str, Any]
     """As for `cuda.jit`."""
+    cache: bool = False
+    """Callees are then compiled anew, so that the code has the values of the globals that are in its key."""
 
     @property
     def variadic(self) -> bool:
@@ -48,6 +50,10 @@ class Compiler:
 
     def internal(self, name: str) -> Any:
         """A module of the Numba that this compiler carries, like `core.ir`."""
+        raise NotImplementedError
+
+    def versions(self) -> tuple[str, ...]:
+        """Of the packages that make the IR."""
         raise NotImplementedError
 
     def device_function(self, function: Any) -> Any:

@@ -3,7 +3,6 @@
 A use that is not listed here is refused, which is what keeps a struct from ever acting as the tuple that it is.
 """
 
-import difflib
 import operator
 import types
 from typing import Any, NamedTuple
@@ -15,6 +14,7 @@ from adapt._compile.folding import UNKNOWN
 from adapt._compile.intrinsics import GRID_RANKS
 from adapt._compile.layout import Constant
 from adapt._compile.rewriter import Refusal, Rewriter
+from adapt._errors import did_you_mean
 from adapt._schema.annotations import scalar_type_of
 from adapt._schema.classes import is_struct_class, origin_and_args
 
@@ -137,12 +137,7 @@ class Desugar(Rewriter):
             self._member(target, owner, blueprint.cls, name, member)
         else:
             names = [*map(str, blueprint.keys), *(n for n in dir(blueprint.cls) if not n.startswith("_"))]
-            close = difflib.get_close_matches(name, names, n=1, cutoff=0.5)
-            fix = (
-                f"Did you mean {close[0]!r}?"
-                if close
-                else f"Its fields are {', '.join(map(str, blueprint.keys[:20]))}."
-            )
+            fix = did_you_mean(name, names, 0.5) or f"Its fields are {', '.join(map(str, blueprint.keys[:20]))}."
             raise Refusal(f"{self.path(owner)}.{name}", f"a field of {blueprint.cls.__name__}", repr(name), fix)
 
     def _field(self, target: Any, owner: Any, blueprint: Blueprint, key: Any, path: str) -> None:

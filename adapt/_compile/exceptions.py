@@ -6,6 +6,7 @@ a hash of the exception and its place, the same in every function and every proc
 
 import linecache
 import zlib
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from adapt._errors import KernelError
@@ -28,6 +29,16 @@ def number(entry: Raise) -> int:
     while table.setdefault(status, entry) != entry:
         status = _FIRST | (status + 1) % _FIRST
     return status
+
+
+def used_by(modules: Sequence[str]) -> dict[int, Raise]:
+    """The entries whose numbers occur in some IR."""
+    return {status: entry for status, entry in list(table.items()) if any(str(status) in text for text in modules)}
+
+
+def adopt(entries: dict[int, Raise]) -> bool:
+    """Takes in another process's entries. Returns False if one's number means something else here."""
+    return all(table.setdefault(status, entry) == entry for status, entry in entries.items())
 
 
 def decode(status: int, kernel: str, block: tuple[int, ...], thread: tuple[int, ...]) -> BaseException:

@@ -42,6 +42,9 @@ class NumbaCuda(Compiler):
     def internal(self, name: str) -> Any:
         return importlib.import_module(f"numba.cuda.{name}")
 
+    def versions(self) -> tuple[str, ...]:
+        return tuple(importlib.import_module(name).__version__ for name in ("numba", "numba_cuda", "llvmlite"))
+
     def array_parameters(self, view: View) -> tuple[int, ...]:
         return 0, 0, view.size, view.dtype.itemsize, view.ptr, *view.shape, *view.strides
 
@@ -52,7 +55,9 @@ class NumbaCuda(Compiler):
         """Under `debug` a user's dispatcher is compiled anew: its own code has no bounds checks."""
         assert self._request is not None
         debug, given = self._request.debug, members.is_dispatcher(function)
-        if given and (not debug or function in self._made or members.is_library_code(function.py_func)):
+        if given and (
+            not (debug or self._request.cache) or function in self._made or members.is_library_code(function.py_func)
+        ):
             return function
         options = function.targetoptions if given else self._request.options
         key = function, debug, bool(options.get("fastmath")), bool(options.get("lineinfo"))
@@ -130,13 +135,14 @@ class NumbaCuda(Compiler):
     def _compiling(self, request: Request, cc: tuple[int, int]) -> Iterator[None]:
         _require_nvvm()
         with hooks.compiling(self, request), _locating_exceptions(request.debug):
-            outer, self._request = self._request, request
+            outer = self._request, self._dispatchers
+            self._request, self._dispatchers = request, {} if request.cache else self._dispatchers
             try:
                 # Device functions ask the driver what to compile for, and there may be none.
                 with replaced(dispatcher, "get_current_device", lambda: SimpleNamespace(compute_capability=cc)):
                     yield
             finally:
-                self._request = outer
+                self._request, self._dispatchers = outer
 
 
 @contextlib.contextmanager

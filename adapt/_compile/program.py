@@ -2,17 +2,21 @@
 
 import dataclasses
 import functools
+import os
 import threading
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
 
 from adapt._compile import effects, layout
 from adapt._compile.abi import Abi
 from adapt._compile.compiler import Binary, Compiler, Ir, Request
 from adapt._errors import KernelError
+from adapt._memory import driver
 
 if TYPE_CHECKING:
     from adapt._backends.cpu import HostKernel
 
+T = TypeVar("T")
 Leaf = tuple[int, int]
 """An argument, and a place among the leaves that are passed for it."""
 
@@ -31,26 +35,39 @@ class Program:
         return f"({', '.join(map(layout.show, self.request.arguments))})"
 
     def for_host(self) -> "HostKernel":
-        from adapt._backends.cpu import compile_kernel
+        from adapt._backends.cpu.llvm import processor
 
         with self._lock:
             if self._host is None:
-                self._ir = ir = self.compiler.host_ir(self.request)
-                fastmath = bool(self.request.options.get("fastmath"))
-                try:
-                    self._host = compile_kernel(*ir, fastmath=fastmath, debug=self.request.debug)
-                except KernelError as error:
-                    code = self.request.function.__code__
-                    raise KernelError(f"{code.co_filename}:{code.co_firstlineno}: {error}", error.problems) from None
-                self.compiled = True
+                self._host = self._obtain(self._compile_for_host, processor)
             return self._host
+
+    def _compile_for_host(self) -> tuple["HostKernel", Ir]:
+        from adapt._backends.cpu import compile_kernel
+
+        ir, fastmath = self.compiler.host_ir(self.request), bool(self.request.options.get("fastmath"))
+        try:
+            return compile_kernel(*ir, fastmath=fastmath, debug=self.request.debug), ir
+        except KernelError as error:
+            code = self.request.function.__code__
+            raise KernelError(f"{code.co_filename}:{code.co_firstlineno}: {error}", error.problems) from None
 
     def for_gpu(self, cc: tuple[int, int]) -> Binary:
         with self._lock:
             if cc not in self._binaries:
-                self._binaries[cc], self._ir = self.compiler.binary(self.request, cc)
-                self.compiled = True
+                build = functools.partial(self.compiler.binary, self.request, cc)
+                self._binaries[cc] = self._obtain(build, lambda: (cc, driver.call("cuDriverGetVersion"), _nvvm()))
             return self._binaries[cc]
+
+    def _obtain(self, build: Callable[[], tuple[T, Ir]], target: Callable[[], object]) -> T:
+        if self.request.cache:
+            from adapt._compile.cache import cached
+
+            code, self._ir = cached(self.compiler, self.request, target(), build)
+        else:
+            code, self._ir = build()
+        self.compiled = True
+        return code
 
     def ptx(self, cc: tuple[int, int]) -> str:
         text = self.compiler.ptx(self.request, cc)
@@ -86,3 +103,14 @@ class Program:
         code = request.function.__code__
         location = effects.find_writes(self.compiler.host_ir(request), {index}).certain.get(index)
         return location or (code.co_filename, code.co_firstlineno)
+
+
+def _nvvm() -> object:
+    """Which NVVM would be used. The version that it reports is the same for a whole series."""
+    from cuda.pathfinder import load_nvidia_dynamic_lib
+
+    try:
+        library = load_nvidia_dynamic_lib("nvvm").abs_path
+    except RuntimeError:  # for the compiler to report
+        return None
+    return library, library and os.stat(library).st_size

@@ -4,6 +4,7 @@ from typing import Any
 
 from adapt._convert import targets
 from adapt._convert.move import move
+from adapt._convert.settled import is_settled, note_moved
 from adapt._convert.storage import Rules
 from adapt._convert.walk import Tree
 from adapt._errors import DeviceError, FieldError, Problem
@@ -38,6 +39,8 @@ def adapt(obj: object, /, *, to: object, stream: object = None, copy: bool | Non
     if copy not in (None, True, False):
         raise FieldError.at("copy", "None, True or False", repr(copy))
     if target := targets.built_in(to):
+        if stream is None and not copy and is_settled(obj, target):
+            return obj
         return _to_built_in(obj, target, stream, copy)
     if rules := Rules(to):
         return _to_custom(obj, to, rules, {"stream": stream, "copy": copy})
@@ -63,7 +66,9 @@ def _to_built_in(obj: object, target: targets.Target, stream: object, copy: bool
     results = move(arrays, views, paths, target, chosen, copy)
     if streams.in_flight:
         streams.release_finished()
-    return tree.rebuild(dict(zip(map(id, arrays), results, strict=True)))
+    result = tree.rebuild(dict(zip(map(id, arrays), results, strict=True)))
+    note_moved(tree, result, target)
+    return result
 
 
 def _to_custom(obj: object, to: object, rules: Rules, options: dict[str, Any]) -> Any:

@@ -1,13 +1,12 @@
 """A copy of a structure with two of its parts exchanged."""
 
 import ast
-import difflib
 import functools
 from typing import Any, TypeVar
 
 from adapt._convert.structures import child_path, structure_of
 from adapt._convert.walk import root_path
-from adapt._errors import FieldError, Problem
+from adapt._errors import FieldError, Problem, did_you_mean
 from adapt._schema import classes
 from adapt._schema.decorator import MARK
 from adapt._schema.schema import schema_of
@@ -61,10 +60,8 @@ def _find(obj: Any, path: str, text: str) -> tuple[Any, Keys]:
         elif isinstance(obj, tuple | list) and isinstance(key, int) and -len(obj) <= key < 0:
             key += len(obj)
         if key not in children:
-            close = difflib.get_close_matches(str(key), [k for k in children if isinstance(k, str)], n=1)
             where = f"{path}.{key}" if isinstance(key, str) else f"{path}[{key!r}]"
-            fix = f"Did you mean {close[0]!r}?" if close else ""
-            raise FieldError.at(where, f"a part of {type(obj).__name__}", "nothing there", fix)
+            raise FieldError.at(where, f"a part of {type(obj).__name__}", "nothing there", did_you_mean(key, children))
         obj, path = children[key], child_path(path, obj, key)
         keys.append(key)
     return obj, tuple(keys)
@@ -83,8 +80,7 @@ def _replaced(obj: Any, path: str, values: dict[Keys, Any], problems: list[Probl
         assert structure is not None
         return structure.join(children | changes, structure.split(obj)[1])
     # A cached property may have been computed from what has just been exchanged.
-    stale = tuple(n for n in classes.attributes(obj) if isinstance(getattr(cls, n, None), functools.cached_property))
-    new = classes.rebuild(obj, changes, without=stale)
+    new = classes.rebuild(obj, changes, without=classes.cached_properties(cls))
     narrowed = ValueCheck(problems).fields(new, path)
     for name in changes if MARK in vars(cls) else ():
         object.__setattr__(new, name, narrowed[name])

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from adapt._errors import StructDefinitionError
+from adapt._memo import Memo
 
 T = TypeVar("T")
 
@@ -26,6 +27,9 @@ _families: list[Callable[[type], Structure | None]] = []
 _found: dict[type, Structure | None] = {}
 _MOST_REMEMBERED = 4096
 
+settled: Memo[object] = Memo()
+"""The target that each structure which cannot change is known to be on. A new rule may open one differently."""
+
 
 def register_structure(
     cls: type[T],
@@ -45,6 +49,7 @@ def register_structure(
     with _lock:
         _registered[cls] = Structure(split, join)
         _found.clear()
+        settled.by_id.clear()
 
 
 def register_family(recognise: Callable[[type], Structure | None]) -> None:

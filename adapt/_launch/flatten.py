@@ -2,7 +2,7 @@
 
 import enum
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,9 @@ from adapt._compile.layout import Layout
 from adapt._convert import sparse, walk
 from adapt._convert.structures import child_path, structure_of
 from adapt._errors import FieldError, LaunchError, Problem
-from adapt._memo import Memo
 from adapt._memory.arrays import library_of, view_of
 from adapt._memory.library import Library
-from adapt._memory.view import Unusable, View
+from adapt._memory.view import HOST, Unusable, View
 from adapt._schema import classes, scalars
 from adapt._schema.schema import schema_of
 from adapt._schema.specifiers import ArraySpec, HostSpec, StaticSpec
@@ -42,11 +41,19 @@ class Flat:
     leaves: list[Any]
     """A View for each array and the bytes of each scalar."""
     paths: list[str]
-    packed: dict[object, bytes] = field(default_factory=dict)
+    streams: frozenset[tuple[Library, int | None]]
+    """The library and the stream of each GPU array."""
+    stable: bool
+    """Whether nothing in it can change."""
+    packed: dict[object, bytes]
     """Its part of the parameter buffer, for each place where it has been passed."""
+    swaps: dict[Any, tuple[object, "Flat"]] | None = None
+    """What `swap` has made of these arrays so far. The copies that it returns share the table."""
+
+    def sharing(self, swaps: dict[Any, tuple[object, "Flat"]] | None) -> "Flat":
+        return Flat(self.kind, self.leaves, self.paths, self.streams, self.stable, self.packed, swaps)
 
 
-frozen_structs: Memo[Flat] = Memo()
 _kinds: dict[Any, Kind] = {}
 
 
@@ -56,18 +63,14 @@ def kind_of(layout: Layout, places: tuple[Any, ...], readonly: frozenset[int]) -
 
 
 def flatten(value: Any, name: str) -> Flat:
-    if flat := frozen_structs.by_id.get(id(value)):
-        return flat
     walker = _Walker()
     layout = walker.visit(value, walk.root_path(value, name), readonly=False)
     if isinstance(layout, layouts.Unreadable):
         walker.problems.append(Problem(name, "a struct, array, scalar, None or tuple of them", layout.got))
     if walker.problems:
         raise ArgumentError.of(dict.fromkeys(walker.problems))
-    flat = Flat(kind_of(layout, tuple(walker.places), frozenset(walker.readonly)), walker.leaves, walker.paths)
-    if walker.stable and classes.is_struct_class(type(value)):
-        frozen_structs.remember(value, flat)
-    return flat
+    kind = kind_of(layout, tuple(walker.places), frozenset(walker.readonly))
+    return Flat(kind, walker.leaves, walker.paths, frozenset(walker.streams), walker.stable, {})
 
 
 class _Walker:
@@ -76,9 +79,9 @@ class _Walker:
         self.paths: list[str] = []
         self.places: list[tuple[int, Library] | None] = []
         self.readonly: list[int] = []
+        self.streams: set[tuple[Library, int | None]] = set()
         self.problems: list[Problem] = []
         self.stable = True
-        """Whether nothing met so far can change."""
         self._open: set[int] = set()
 
     def visit(self, value: Any, path: str, readonly: bool) -> Layout:
@@ -116,6 +119,8 @@ class _Walker:
         self.stable &= view.library.stable
         if readonly or view.readonly:
             self.readonly.append(len(self.leaves))
+        if view.device != HOST and 0 not in view.shape:
+            self.streams.add((view.library, view.stream))
         self._leaf(view, path, None if 0 in view.shape else (view.device, view.library))
         return layouts.array_leaf(view.dtype, len(view.shape), view.order)
 

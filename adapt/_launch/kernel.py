@@ -1,6 +1,5 @@
 """`@kernel`."""
 
-import difflib
 import functools
 import inspect
 import re
@@ -11,7 +10,7 @@ from typing import Any, Generic, NoReturn, ParamSpec, Protocol, overload
 import numpy as np
 
 from adapt._compile import compilers, members
-from adapt._errors import DeviceError, KernelError, LaunchError
+from adapt._errors import DeviceError, KernelError, LaunchError, did_you_mean
 from adapt._launch import geometry
 from adapt._launch.launcher import Launcher
 from adapt._launch.parameters import Parameters
@@ -73,7 +72,8 @@ class Kernel(Generic[P]):
 
     def ptx(self, *args: Any, cc: tuple[int, int] = (9, 0), **kwargs: Any) -> str:
         """The PTX for these arguments, host arrays standing in for device ones. Needs no GPU."""
-        flats = self._specialisations.parameters.read(args, kwargs)
+        parameters = self._specialisations.parameters
+        flats = parameters.read_all(parameters.bind(args, kwargs))
         route = self._specialisations.route(tuple(flat.kind for flat in flats), flats)
         text = route.program.ptx(cc)
         route.check_readonly(flats)
@@ -131,7 +131,7 @@ def kernel(
             or with host arrays alone on the default device.
         compiler: `"numba-cuda"` or `"mlir"`. By default, the one whose `cuda` module the function uses.
         debug: Checks bounds, and brings exceptions back to Python. `ADAPT_DEBUG=1` sets it everywhere.
-        cache: Keeps compiled code on disk.
+        cache: Keeps compiled code on disk, in `ADAPT_CACHE_DIR` or else `~/.cache/adapt`.
         **numba_options: As for `cuda.jit`: `fastmath`, `lineinfo`, `max_registers`, `launch_bounds` and so on.
     """
     if function is None:
@@ -151,13 +151,12 @@ def kernel(
         raise KernelError.at("@kernel", "a function without **kwargs, or a @cuda.jit kernel", repr(function))
     for name in [*numba_options, *["extensions"] * bool(given.get("extensions"))]:
         if name not in _OPTIONS:
-            close = difflib.get_close_matches(name, _OPTIONS, n=1)
-            fix = f"Did you mean {close[0]!r}?" if close else ""
+            fix = did_you_mean(name, _OPTIONS)
             raise KernelError.at("@kernel", f"an option among {', '.join(_OPTIONS)}", repr(name), fix)
     options = {name: value for name, value in given.items() if name in _OPTIONS} | numba_options
     parameters = Parameters(function, scalar_types)
     debug = debug or bool(given.get("debug"))
-    return Kernel(Specialisations(function, parameters, on, compiler or "numba-cuda", debug, options))
+    return Kernel(Specialisations(function, parameters, on, compiler or "numba-cuda", debug, cache, options))
 
 
 def _declared_scalars(dispatcher: Any) -> dict[int, type]:

@@ -1,34 +1,72 @@
 """`k[grid, block]` and `k.over(shape)`: a kernel with its launch shape, waiting for arguments."""
 
+from collections.abc import Callable, Sequence
 from typing import Any, Generic, ParamSpec
 
 from adapt._errors import LaunchError
+from adapt._launch import direct
 from adapt._launch.flatten import Flat, Kind
 from adapt._launch.geometry import Geometry
 from adapt._launch.on_cpu import CpuLaunch
 from adapt._launch.on_gpu import GpuLaunch
+from adapt._launch.recording import Step, is_recording, recording
 from adapt._launch.specialisations import Specialisations
 from adapt._memory import streams
 from adapt._memory.view import HOST, Unusable
 
 P = ParamSpec("P")
+_MOST_SHORTCUTS = 64
 
 
 class Launcher(Generic[P]):
     """Call it with the kernel's arguments."""
 
     def __init__(self, kernel: Specialisations, geometry: Geometry, stream: object) -> None:
-        try:
-            self._stream = streams.parse(stream)
-        except Unusable as fault:
-            raise LaunchError.at("stream", fault.expected, fault.got) from None
-        self._kernel, self._geometry = kernel, geometry
+        self._kernel, self._geometry, self._stream = kernel, geometry, parse_stream(stream)
+        self._positional = kernel.parameters.positional
         self._launches: dict[tuple[Any, ...], CpuLaunch | GpuLaunch] = {}
+        self._shortcuts: dict[tuple[Any, ...], Callable[[Sequence[Any]], bool] | None] = {}
+        self._repeat: Callable[[Sequence[Any]], bool] | None = None
+        """The shortcut for the latest launch."""
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> None:
-        flats = self._kernel.parameters.read(args, kwargs)
-        if launch := self._launch_for(flats):
+        values: tuple[Any, ...] = args
+        if kwargs or len(args) != self._positional:
+            values = self._kernel.parameters.bind(args, kwargs)
+        if (repeat := self._repeat) and not recording and repeat(values):
+            return
+        flats = self._kernel.parameters.read_all(values)
+        if not (launch := self._launch_for(flats)):
+            return
+        if recording and is_recording():
+            Step(launch, flats)()
+        else:
             launch(flats)
+            self._repeat = self._shortcut(launch, values, flats) if isinstance(launch, GpuLaunch) else None
+
+    def bind(self, *args: P.args, **kwargs: P.kwargs) -> Callable[[], None]:
+        """Checks, compiles and packs once. Calling the result launches.
+
+        Scalars and pointers are frozen as they are now, and the arrays are kept alive.
+
+        Raises:
+            LaunchError: A GPU launch would have to copy a host array.
+        """
+        parameters = self._kernel.parameters
+        flats = parameters.read_all(parameters.bind(args, kwargs))
+        if not (launch := self._launch_for(flats)):
+            return lambda: None
+        step = Step(launch, flats)
+        return direct.bound(launch, step.params, flats, step) if isinstance(launch, GpuLaunch) else step
+
+    def _shortcut(self, launch: GpuLaunch, values: tuple[Any, ...], flats: list[Flat]) -> Any:
+        key = launch, *[flat.streams for flat in flats], *map(type, values)
+        try:
+            return self._shortcuts[key]
+        except KeyError:
+            if len(self._shortcuts) >= _MOST_SHORTCUTS:
+                self._shortcuts.clear()
+            return self._shortcuts.setdefault(key, direct.repeater(launch, self._kernel.parameters, values, flats))
 
     def _launch_for(self, flats: list[Flat]) -> CpuLaunch | GpuLaunch | None:
         kinds: tuple[Kind, ...] = tuple([flat.kind for flat in flats])
@@ -50,3 +88,10 @@ class Launcher(Generic[P]):
         route.check_readonly(flats)
         self._launches[route, device] = launch
         return launch
+
+
+def parse_stream(stream: object) -> streams.Stream | None:
+    try:
+        return streams.parse(stream)
+    except Unusable as fault:
+        raise LaunchError.at("stream", fault.expected, fault.got) from None

@@ -7,12 +7,15 @@ from adapt._errors import LaunchError
 from adapt._launch.flatten import Flat
 from adapt._launch.geometry import Geometry
 from adapt._launch.route import Route
+from adapt._memory.view import HOST
 
 _MOST_SHARED = 227 * 1024  # that of the GPUs with the most
 
 
 class CpuLaunch:
     """A route with a grid and block, ready for arguments."""
+
+    device = HOST
 
     def __init__(self, route: Route, geometry: Geometry) -> None:
         self.route, self.kernel, self.shared = route, route.program.for_host(), geometry.shared

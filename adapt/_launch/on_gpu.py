@@ -1,5 +1,6 @@
 """A launch on a GPU: the choice of a stream, its ordering with the arrays' own, and copies of host arrays."""
 
+import functools
 import math
 import warnings
 import weakref
@@ -23,6 +24,11 @@ from adapt._memory.streams import Stream
 from adapt._memory.view import View, device_name
 
 _loaded: weakref.WeakKeyDictionary[Program, dict[int, Function]] = weakref.WeakKeyDictionary()
+
+
+def check_stream(stream: Stream | None, device: int) -> None:
+    if stream is not None and not streams.belongs_to(stream.handle, device):
+        raise LaunchError.at("stream", f"a stream of {device_name(device)}", "one of another GPU")
 
 
 class GpuLaunch:
@@ -49,8 +55,7 @@ class GpuLaunch:
             raise LaunchError.at("block", expected, str(math.prod(self.block)))
         if self.shared > function.most_shared:
             raise LaunchError.at("shared_bytes", f"at most {function.most_shared}", str(self.shared))
-        if stream is not None and not streams.belongs_to(stream.handle, device):
-            raise LaunchError.at("stream", f"a stream of {device_name(device)}", "one of another GPU")
+        check_stream(stream, device)
         function.allow_shared(self.shared)
 
     def __call__(self, flats: Sequence[Flat]) -> None:
@@ -66,11 +71,11 @@ class GpuLaunch:
         return list({(view.library, view.stream): view for view in views}.values())
 
     def run(self, params: bytes, sources: list[View], owners: object) -> None:
-        def launch(stream: int) -> None:
-            if fault := self.function.launch(params, self.grid, self.block, self.shared, stream):
-                raise exceptions.decode(fault[0], self.route.name, tuple(fault[1:4]), tuple(fault[4:]))
+        streams.run_ordered(functools.partial(self.enqueue, params), self.device, self.stream, sources, owners)
 
-        streams.run_ordered(launch, self.device, self.stream, sources, owners)
+    def enqueue(self, params: bytes, stream: int) -> None:
+        if fault := self.function.launch(params, self.grid, self.block, self.shared, stream):
+            raise exceptions.decode(fault[0], self.route.name, tuple(fault[1:4]), tuple(fault[4:]))
 
     def _with_copies(self, flats: Sequence[Flat]) -> None:
         route, sources = self.route, self.sources(flats)

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 from adapt._errors import LaunchError, Problem
-from adapt._launch.flatten import ArgumentError, Flat, flatten
+from adapt._launch.flatten import ArgumentError, Flat
+from adapt._launch.recall import recall
 from adapt._schema import annotations, hints
-from adapt._schema.forms import ANY, Form, ItemsForm, ScalarForm, form_of
+from adapt._schema.forms import ANY, Form, InstanceForm, ItemsForm, ScalarForm, form_of
 from adapt._schema.schema import schema_of, structs_in
 from adapt._schema.values import ValueCheck
 
@@ -27,11 +28,6 @@ class Parameters:
         self.positional = len(self.names) if kinds <= {"POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD"} else -1
         """The number of arguments in a call that needs no binding."""
 
-    def read(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[Flat]:
-        if kwargs or len(args) != self.positional:
-            args = self.bind(args, kwargs)
-        return [self.read_one(index, arg) for index, arg in enumerate(args)]
-
     def bind(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
         try:
             bound = self._signature.bind(*args, **kwargs)
@@ -40,14 +36,22 @@ class Parameters:
         bound.apply_defaults()
         return tuple(bound.arguments.values())
 
-    def read_one(self, index: int, arg: Any) -> Flat:
+    def takes_any_number(self, index: int) -> bool:
+        """Whether a number is checked for its type and range alone."""
+        form = self.forms[index]
+        return form is ANY or (isinstance(form, ScalarForm) and form.check is None)
+
+    def read_all(self, values: tuple[Any, ...]) -> list[Flat]:
+        return [self.read(index, value) for index, value in enumerate(values)]
+
+    def read(self, index: int, arg: Any) -> Flat:
         name, form = self.names[index], self.forms[index]
-        if form is not ANY:
+        if form is not ANY and not (type(form) is InstanceForm and type(arg) is form.cls):
             problems: list[Problem] = []
             arg = ValueCheck(problems).value(arg, form, None, name)
             if problems:
                 raise ArgumentError.of(problems)
-        return flatten(arg, name)
+        return recall(arg, name)
 
 
 def _form(hint: Any, function: Callable[..., Any]) -> Form:

@@ -5,7 +5,6 @@ from typing import Any
 
 from adapt._compile import diagnostics
 from adapt._compile.program import Leaf, Program
-from adapt._compile.selection import Selection
 from adapt._errors import LaunchError, Problem
 from adapt._launch.flatten import Flat
 from adapt._memory import devices
@@ -19,9 +18,10 @@ OLD_PARAMETER_BYTES = 4096
 class Route:
     """Holds nothing of the arguments that it was made from: it outlives them."""
 
-    def __init__(self, name: str, program: Program, selections: Sequence[Selection], flats: Sequence[Flat]) -> None:
+    def __init__(self, name: str, program: Program, passed: list[tuple[int, ...]], flats: Sequence[Flat]) -> None:
         self.name, self.program = name, program
-        self.passed = [selection.leaves for selection in selections]
+        self.passed = passed
+        """For each argument, the positions of the leaves that the kernel reads."""
         self.slots = [object() for _ in flats]
         """The keys under which a Flat keeps its packed bytes."""
         self.gpus: dict[int, tuple[int, int]] = {}

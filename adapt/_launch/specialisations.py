@@ -5,11 +5,10 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from adapt._compile import compilers, usage
+from adapt._compile import compilers
 from adapt._compile.compiler import Request
 from adapt._compile.layout import Layout, Unreadable
 from adapt._compile.program import Program
-from adapt._compile.selection import select
 from adapt._errors import LaunchError
 from adapt._launch.flatten import Flat, Kind
 from adapt._launch.parameters import Parameters
@@ -24,10 +23,11 @@ class Specialisations:
         on: str,
         compiler: str,
         debug: bool,
+        cache: bool,
         options: Mapping[str, Any],
     ) -> None:
         self.function, self.parameters, self.on = function, parameters, on
-        self.compiler, self.debug, self.options = compiler, debug, options
+        self.compiler, self.debug, self.cache, self.options = compiler, debug, cache, options
         self.programs: dict[tuple[tuple[Layout, ...], bool], Program] = {}
         self._routes: dict[tuple[Kind, ...], Route] = {}
         self._lock = threading.RLock()
@@ -39,14 +39,19 @@ class Specialisations:
             return self._routes.get(kinds) or self._routes.setdefault(kinds, self._new_route(flats))
 
     def _new_route(self, flats: Sequence[Flat]) -> Route:
+        from adapt._compile import selection, usage  # not at the top, to keep `import adapt` quick
+
         compiler = compilers.load(self.compiler)
         uses = usage.analyse(compiler, self.function, tuple(flat.kind.layout for flat in flats))
-        selections = [select(use) for use in uses]
-        layouts = tuple(selection.layout for selection in selections)
+        selections = [selection.select(use) for use in uses]
+        layouts = tuple(chosen.layout for chosen in selections)
         for name, layout in zip(self.parameters.names, layouts, strict=True):
             if isinstance(layout, Unreadable):
                 raise LaunchError.at(name, "a tuple of structs, arrays, scalars and None", f"one with {layout.got}")
         debug = self.debug or os.environ.get("ADAPT_DEBUG", "") not in ("", "0")
         if (layouts, debug) not in self.programs:
-            self.programs[layouts, debug] = Program(compiler, Request(self.function, layouts, debug, self.options))
-        return Route(self.function.__name__, self.programs[layouts, debug], selections, flats)
+            request = Request(self.function, layouts, debug, self.options, self.cache)
+            self.programs[layouts, debug] = Program(compiler, request)
+        return Route(
+            self.function.__name__, self.programs[layouts, debug], [chosen.leaves for chosen in selections], flats
+        )

@@ -1,13 +1,14 @@
 """CuPy arrays, in and out. CuPy gives its pool, its current stream and the wrapper; the driver moves bytes."""
 
 import functools
+from collections.abc import Callable
 from typing import Any
 
 from adapt._errors import DeviceError
 from adapt._memory import driver
 from adapt._memory.library import TargetLibrary
 from adapt._memory.streams import Stream, normalise
-from adapt._memory.view import View
+from adapt._memory.view import NUMBERS, View
 
 
 @functools.cache
@@ -37,6 +38,10 @@ class _CuPy(TargetLibrary):
     def current_stream(self, device: int) -> int:
         return normalise(_cupy().cuda.get_current_stream(device).ptr)
 
+    def stream_finder(self, device: int) -> Callable[[], int]:
+        cuda = _cupy().cuda
+        return lambda: cuda.get_current_stream(device).ptr
+
     def allocate(self, nbytes: int, device: int) -> tuple[int, object]:
         cuda = _cupy().cuda
         try:
@@ -45,6 +50,14 @@ class _CuPy(TargetLibrary):
         except (MemoryError, RuntimeError) as error:
             raise DeviceError.at("cupy.cuda.alloc", "memory", str(error)) from error
         return memory.ptr, memory
+
+    def plainly_on(self, arrays: list[Any], device: int | None) -> bool:
+        for x in arrays:
+            data = x.data
+            whole = data.ptr == data.mem.ptr and x.flags.c_contiguous and x.nbytes <= data.mem.size
+            if not (whole and data.ptr and data.ptr % 16 == 0 and data.device_id == device and x.dtype in NUMBERS):
+                return False
+        return True
 
     def wrap(self, view: View, stream: Stream | None) -> Any:
         cupy = _cupy()

@@ -49,8 +49,10 @@ def parse(name: str, path: str) -> int:
         return HOST
     if name == "auto":
         return default() if path != "ADAPT_DEVICE" else _detected()
-    if match := re.fullmatch(r"cuda(?::([0-9]+))?", name):
-        return gpu(None if match[1] is None else int(match[1]), path)
+    if name == "cuda":
+        return gpu(None, path)
+    if match := re.fullmatch(r"cuda:([0-9]+)", name):
+        return gpu(int(match[1]), path)
     raise DeviceError.at(path, '"cpu", "cuda", "cuda:N" or "auto"', repr(name))
 
 

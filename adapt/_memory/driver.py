@@ -8,6 +8,7 @@ from typing import Any
 
 from adapt._errors import DeviceError
 
+_NO_CONTEXT = 201
 INSTALL_HINT = 'Install the GPU packages: pip install "adapt-structs[cu13]", or [cu12] for a CUDA 12 driver.'
 
 
@@ -54,7 +55,10 @@ def compute_capability(device: int) -> tuple[int, int]:
 
 
 def current_gpu() -> int:
-    return int(call("cuCtxGetDevice")) if int(call("cuCtxGetCurrent")) else 0
+    status, device = api().cuCtxGetDevice()
+    if status and status != _NO_CONTEXT:
+        raise failure("cuCtxGetDevice", status)
+    return 0 if status else int(device)
 
 
 def device_of(ptr: int) -> int:

@@ -1,5 +1,7 @@
 """What adapt needs from an array library."""
 
+import functools
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -27,6 +29,10 @@ class Library:
     def current_stream(self, device: int) -> int:
         return 0
 
+    def stream_finder(self, device: int) -> Callable[[], int]:
+        """`current_stream` at the least cost. The legacy default stream may be 0 or 1."""
+        return functools.partial(self.current_stream, device)
+
 
 class TargetLibrary(Library):
     """A library whose arrays adapt can also make."""
@@ -44,6 +50,10 @@ class TargetLibrary(Library):
     def wrap(self, view: View, stream: Stream | None) -> Any:
         """An array over the view's memory."""
         raise NotImplementedError
+
+    def plainly_on(self, arrays: list[Any], device: int | None) -> bool:
+        """Whether a glance shows that arrays of one type are sound, native and on the device. False if unsure."""
+        return False
 
     def expresses(self, view: View) -> bool:
         """Whether `wrap` can take these strides."""

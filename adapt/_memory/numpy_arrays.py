@@ -7,7 +7,7 @@ import numpy as np
 
 from adapt._memory.library import TargetLibrary
 from adapt._memory.streams import Stream
-from adapt._memory.view import BYTE, HOST, Unusable, View
+from adapt._memory.view import BYTE, HOST, NUMBERS, Unusable, View
 
 ALIGNMENT = 256
 
@@ -38,6 +38,10 @@ class _NumPy(TargetLibrary):
     def allocate(self, nbytes: int, device: int) -> tuple[int, object]:
         buffer = np.empty(nbytes + ALIGNMENT, BYTE)
         return -(-buffer.ctypes.data // ALIGNMENT) * ALIGNMENT, buffer
+
+    def plainly_on(self, arrays: list[Any], device: int | None) -> bool:
+        owners = [x.dtype for x in arrays if x.base is None and x.flags.aligned]
+        return type(arrays[0]) is np.ndarray and len(owners) == len(arrays) and NUMBERS.issuperset(owners)
 
     def wrap(self, view: View, stream: Stream | None = None) -> np.ndarray[Any, Any]:
         low, high = view.span

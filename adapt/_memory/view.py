@@ -13,6 +13,9 @@ HOST = -1
 """The device number of host memory. GPUs count from 0."""
 
 BYTE = np.dtype(np.uint8)
+NUMBER_CODES = "?bBhHiIlLqQefdFD"
+NUMBERS = frozenset(map(np.dtype, NUMBER_CODES))
+"""The plain dtypes, in this machine's byte order."""
 
 
 class Unusable(Exception):

@@ -1,6 +1,7 @@
 """One way to read the two kinds of struct class: dataclasses and pydantic models."""
 
 import dataclasses
+import functools
 import typing
 from collections.abc import Iterator
 from typing import Any
@@ -19,6 +20,12 @@ def is_struct_class(cls: object) -> bool:
 
 def is_frozen(cls: Any) -> bool:
     return bool(cls.model_config.get("frozen") if is_model(cls) else cls.__dataclass_params__.frozen)
+
+
+def cached_properties(cls: type) -> tuple[str, ...]:
+    """These add attributes even to a frozen instance."""
+    members = (item for base in cls.__mro__ for item in vars(base).items())
+    return tuple(name for name, member in members if isinstance(member, functools.cached_property))
 
 
 def origin_and_args(hint: Any) -> tuple[Any, tuple[Any, ...]]:

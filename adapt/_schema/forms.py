@@ -10,14 +10,9 @@ from adapt._schema import classes, pydantic_support, rule, scalars
 from adapt._schema.hints import unwrap
 
 
-@dataclass(frozen=True)
-class AnyForm:
-    pass
-
-
-@dataclass(frozen=True)
-class ArrayForm:
-    pass
+class Plain(enum.Enum):
+    ANY = enum.auto()
+    ARRAY = enum.auto()
 
 
 @dataclass(frozen=True)
@@ -51,8 +46,8 @@ class TupleForm:
     items: tuple["Form", ...]
 
 
-Form = AnyForm | ArrayForm | ScalarForm | InstanceForm | OptionalForm | ItemsForm | TupleForm
-ANY = AnyForm()
+Form = Plain | ScalarForm | InstanceForm | OptionalForm | ItemsForm | TupleForm
+ANY, ARRAY = Plain.ANY, Plain.ARRAY
 
 _DEEPEST = 8  # ends the expansion of a recursive alias
 
@@ -70,7 +65,7 @@ def form_of(hint: Any, constraints: tuple[Any, ...] = (), depth: int = 0) -> For
         inner = forms.pop() if len(forms) == 1 else ANY
         return OptionalForm(inner) if type(None) in args else inner
     if rule.is_array_type(hint):
-        return ANY if rule.is_sparse_type(origin) else ArrayForm()
+        return ANY if rule.is_sparse_type(origin) else ARRAY
     if scalars.is_scalar_type(hint):
         constraints = tuple(filter(pydantic_support.is_constraint, constraints))
         return ScalarForm(hint, pydantic_support.constraint_check(hint, constraints) if constraints else None)

@@ -1,6 +1,5 @@
 """`load()`: a struct from plain data."""
 
-import difflib
 import functools
 import inspect
 from collections.abc import Mapping
@@ -8,11 +7,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from adapt._errors import FieldError, Problem, StructDefinitionError
+from adapt._errors import FieldError, Problem, StructDefinitionError, did_you_mean
 from adapt._memory.arrays import library_of
 from adapt._memory.view import Unusable
 from adapt._schema import classes, pydantic_support, scalars
-from adapt._schema.forms import ANY, ArrayForm, Form, InstanceForm, ItemsForm, OptionalForm, ScalarForm, TupleForm
+from adapt._schema.forms import ANY, ARRAY, Form, InstanceForm, ItemsForm, OptionalForm, ScalarForm, TupleForm
 from adapt._schema.schema import Field, schema_of
 from adapt._schema.specifiers import ArraySpec
 from adapt._schema.values import ValueCheck, check
@@ -69,7 +68,7 @@ class _Loader:
                 return {key: self.value(v, item, spec, f"{path}[{key!r}]") for key, v in value.items()}
             case TupleForm(items), list():
                 raise Unusable(f"{len(items)} items", str(len(value)))
-            case _ if isinstance(form, ArrayForm) or (form is ANY and spec is not None and value is not None):
+            case _ if form is ARRAY or (form is ANY and spec is not None and value is not None):
                 return self._array(value, spec.dtype if spec else None, path)
         return ValueCheck(self.problems).value(value, form, None, path)
 
@@ -77,8 +76,7 @@ class _Loader:
         known = len(self.problems)
         fields, parameters = schema_of(cls).fields, inspect.signature(cls).parameters
         for key in given.keys() - parameters.keys():
-            close = difflib.get_close_matches(str(key), parameters, n=1)
-            hint = f" (did you mean {close[0]!r}?)" if close else ""
+            hint = f" (d{close[1:]})" if (close := did_you_mean(key, parameters)) else ""
             self.problems.append(Problem(f"{path}.{key}", f"a field of {cls.__name__}{hint}", "an unknown key"))
         values = {}
         for name, parameter in parameters.items():

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from adapt._memory.view import Unusable
+from adapt._memory.view import NUMBER_CODES, Unusable
 
 PYTHON_DTYPES: dict[type, np.dtype[Any]] = {
     bool: np.dtype(np.bool_),
@@ -17,7 +17,7 @@ PYTHON_DTYPES: dict[type, np.dtype[Any]] = {
     float: np.dtype(np.float64),
     complex: np.dtype(np.complex128),
 }
-_NUMPY_TYPES = frozenset(np.dtype(code).type for code in "?bBhHiIlLqQefdFD")
+_NUMPY_TYPES = frozenset(np.dtype(code).type for code in NUMBER_CODES)
 
 
 def is_scalar_type(hint: Any) -> bool:

@@ -9,7 +9,7 @@ from adapt._memory.view import Unusable
 from adapt._schema import classes, rule, scalars
 from adapt._schema.forms import (
     ANY,
-    ArrayForm,
+    ARRAY,
     Form,
     InstanceForm,
     ItemsForm,
@@ -75,7 +75,7 @@ class ValueCheck:
                 if not isinstance(value, container):
                     raise Unusable(f"a {container.__name__}", scalars.show_value(value))
                 return self._items(value, (item,) * len(value), spec, path)  # type: ignore[arg-type]
-            case _ if spec is not None or isinstance(form, ArrayForm):
+            case _ if spec is not None or form is ARRAY:
                 if library := library_of(value):
                     self._array(value, library, spec, path)
                 elif form is ANY and isinstance(value, tuple | list | dict):

@@ -1,0 +1,75 @@
+"""`graph()`: launches that are recorded once and replayed many times."""
+
+import functools
+from collections.abc import Callable
+from typing import Self
+
+from adapt._backends.cuda import capture
+from adapt._errors import LaunchError
+from adapt._launch import recording
+from adapt._launch.launcher import parse_stream
+from adapt._launch.on_gpu import GpuLaunch, check_stream
+from adapt._launch.recording import Step
+from adapt._memory import streams
+from adapt._memory.view import HOST
+
+
+class Graph:
+    """Records the launches of one `with` block. Calling it afterwards runs them, in order."""
+
+    def __init__(self) -> None:
+        self._steps: list[Step] = []
+        self._state = "a graph that has recorded nothing"
+        self._entered = self._ready = False
+
+    def __enter__(self) -> Self:
+        if self._entered:
+            raise LaunchError.at("graph", "a new graph() for each with block", "one that has been used")
+        self._entered, self._state = True, "a graph that is still recording"
+        recording.begin(self._steps)
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        recording.end()
+        steps, self._steps, self._state = self._steps, [], "a graph whose recording failed"
+        if error:
+            return
+        self._device = steps[0].launch.device if steps else HOST
+        self._sources = list({(view.library, view.stream): view for step in steps for view in step.sources}.values())
+        launches = [(step.launch, step.params) for step in steps if isinstance(step.launch, GpuLaunch)]
+        self._enqueue: Callable[[int], None] = functools.partial(_one_by_one, launches)
+        # A debug kernel is waited for, to learn whether it raised, which a CUDA graph cannot do.
+        if launches and not any(launch.function.fault_globals for launch, _ in launches):
+            self._enqueue = capture(self._enqueue, self._device)
+        self._steps, self._ready = steps, True
+
+    def __call__(self, stream: object = None) -> None:
+        """Replays every launch on one stream: `stream`, or else the current one of the first array's library."""
+        if not self._ready:
+            raise LaunchError.at("graph", "a call after `with graph() as g:` has ended", self._state)
+        given = parse_stream(stream)
+        if recording.record(self._steps):
+            return
+        if self._device == HOST:
+            for step in self._steps:
+                step()
+        else:
+            check_stream(given, self._device)
+            streams.run_ordered(self._enqueue, self._device, given, self._sources, self)
+
+
+def _one_by_one(launches: list[tuple[GpuLaunch, bytes]], stream: int) -> None:
+    for launch, params in launches:
+        launch.enqueue(params, stream)
+
+
+def graph() -> Graph:
+    """`with graph() as g:` records this thread's launches without running them, and `g(stream=None)` replays them.
+
+    On a GPU the replay is one CUDA graph, and on the CPU a loop. Scalars and pointers are frozen as recorded, and the
+    arrays are kept alive. Only launches are recorded: anything else in the block, `adapt` too, happens at once.
+
+    Raises:
+        LaunchError: A launch would need a transfer, or is on another device than those before it.
+    """
+    return Graph()

@@ -1,0 +1,67 @@
+"""A launch with its arguments packed, and the threads that are collecting such launches instead of running them."""
+
+import threading
+from collections.abc import Sequence
+
+from adapt._errors import LaunchError, Problem
+from adapt._launch.flatten import Flat
+from adapt._launch.on_cpu import CpuLaunch
+from adapt._launch.on_gpu import GpuLaunch
+from adapt._memory.view import HOST, device_name
+
+
+class Step:
+    """Keeps its arrays alive."""
+
+    def __init__(self, launch: CpuLaunch | GpuLaunch, flats: Sequence[Flat]) -> None:
+        route = launch.route
+        if launch.device != HOST and route.on_host:
+            where = device_name(launch.device)
+            problems = [
+                Problem(route.path(flats, leaf), f"an array on {where}", "a host array") for leaf in route.on_host
+            ]
+            raise LaunchError.of(
+                problems, 'bind() and graph() never copy. Move them first, with adapt(obj, to="cuda").'
+            )
+        self.launch, self.flats, self.params = launch, flats, route.pack(flats)
+        self.sources = launch.sources(flats) if isinstance(launch, GpuLaunch) else []
+
+    def __call__(self) -> None:
+        if record([self]):
+            return
+        if isinstance(self.launch, GpuLaunch):
+            self.launch.run(self.params, self.sources, self.flats)
+        else:
+            self.launch.run(self.params)
+
+
+recording: dict[int, list[list[Step]]] = {}
+"""For each thread that is inside `with graph()`, the steps of each such block, the innermost last."""
+
+
+def is_recording() -> bool:
+    return threading.get_ident() in recording
+
+
+def record(steps: Sequence[Step]) -> bool:
+    """Adds to the graph that this thread is recording. Returns False if there is none."""
+    if not (recording and is_recording()):
+        return False
+    recorded = recording[threading.get_ident()][-1]
+    for step in steps:
+        if recorded and step.launch.device != (device := recorded[0].launch.device):
+            expected = f"a launch on {device_name(device)}, like those before it in this graph"
+            raise LaunchError.at(step.launch.route.name, expected, f"one on {device_name(step.launch.device)}")
+        recorded.append(step)
+    return True
+
+
+def begin(steps: list[Step]) -> None:
+    recording.setdefault(threading.get_ident(), []).append(steps)
+
+
+def end() -> None:
+    blocks = recording[threading.get_ident()]
+    blocks.pop()
+    if not blocks:
+        del recording[threading.get_ident()]

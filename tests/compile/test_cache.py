@@ -1,0 +1,192 @@
+"""`cache=True`. Each program is run afresh in this process, as it would be in a new one."""
+
+import subprocess
+import sys
+import types
+
+import pytest
+from numba import cuda
+
+from adapt import KernelError, adapt, kernel
+from adapt._compile import compilers, exceptions
+from tests.common import ROOT, S, arange, fetch
+
+PROGRAM = """\
+import enum, math
+from typing import Generic
+import numpy as np
+from numba import cuda
+from adapt import A, adapt, f32, kernel, static, struct
+import settings
+
+GAIN, ZERO, TABLE = 2, 0.0, np.array([1.0, 5.0])
+
+class Mode(enum.IntEnum):
+    ON = 3
+
+@cuda.jit(device=True)
+def inner():
+    return GAIN
+
+@cuda.jit(device=True)
+def outer():
+    return inner() + 10
+
+def rule(x):
+    return x * 7
+
+@struct
+class Point:
+    y: f32 = 0.5
+
+class Base:
+    LIMIT = 9
+    def half(self):
+        return self.x[0] / 2
+
+@struct
+class Box(Base, Generic[A]):
+    x: A
+    size: int = static(default=4)
+    law: object = static(default=rule)
+    @property
+    def first(self):
+        return self.half() + 20
+    def __len__(self):
+        return 30
+
+def make(offset):
+    @kernel(cache=True)
+    def run(b, out, extra=40):
+        out[0] = 100 + offset + extra + outer() + b.first + len(b) + b.size + b.LIMIT + b.law(1)
+        out[0] += TABLE[1] + Mode.ON.value + settings.BIAS + Point().y + (math.copysign(1, ZERO) < 0)
+    return run
+
+out = adapt(np.zeros(1), to="auto")
+make(1)[1, 1](adapt(Box(np.ones(1)), to="auto"), out)
+result = adapt(out, to="cpu")[0]
+"""
+RESULT = 232
+
+EDITS = {
+    "body": ("100 +", "101 +", 1),
+    "callee": ("() + 10", "() + 11", 1),
+    "callee's global": ("= 2, 0", "= 3, 0", 1),
+    "method": ("/ 2", "/ 1", 0.5),
+    "property": ("+ 20", "+ 21", 1),
+    "special method": ("return 30", "return 31", 1),
+    "class constant": ("LIMIT = 9", "LIMIT = 8", -1),
+    "static value": ("default=4", "default=5", 1),
+    "static function": ("x * 7", "x * 8", 1),
+    "closure": ("make(1)", "make(2)", 1),
+    "global array": ("5.0]", "6.0]", 1),
+    "sign of zero": ("0.0, np", "-0.0, np", 1),
+    "enum": ("ON = 3", "ON = 4", 1),
+    "field's default": ("= 0.5", "= 1.5", 1),
+    "argument's type": ("np.ones(1)", "np.ones(1, np.int8)", 0),
+}
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("ADAPT_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setitem(sys.modules, "settings", types.ModuleType("settings"))
+    sys.modules["settings"].BIAS = 0
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def compiles(monkeypatch):
+    """The requests that reach a compiler."""
+    seen, compiler = [], compilers.load("numba-cuda")
+    for name in ("host_ir", "binary"):
+        real = getattr(compiler, name)
+        monkeypatch.setattr(compiler, name, lambda request, *cc, real=real: seen.append(request) or real(request, *cc))
+    return seen
+
+
+def run(source):
+    module = sys.modules["program"] = types.ModuleType("program")
+    exec(compile(source, "program.py", "exec"), vars(module))
+    return module.result
+
+
+def test_the_second_run_compiles_nothing(device, compiles):
+    assert [run(PROGRAM), run(PROGRAM), len(compiles)] == [RESULT, RESULT, 1]
+
+
+def test_every_edit_is_seen(compiles):
+    assert run(PROGRAM) == RESULT
+    for name, (old, new, change) in EDITS.items():
+        assert PROGRAM.count(old) == 1 and run(PROGRAM.replace(old, new)) == RESULT + change, name
+    sys.modules["settings"].BIAS = 1
+    assert run(PROGRAM) == RESULT + 1 and len(compiles) == len(EDITS) + 2
+
+
+def test_a_callee_compiled_earlier_cannot_store_an_old_global():
+    early = "kernel(lambda: None if outer() else None)[1, 1](); GAIN = 3\ndef make(offset)"
+    assert run(PROGRAM.replace("def make(offset)", early)) == RESULT + 1
+
+
+def test_a_damaged_file_is_replaced(folder, compiles):
+    run(PROGRAM)
+    (file,) = folder.iterdir()
+    for damage in (lambda data: data[:-9], lambda data: data[:900] + b"\xff" * 9 + data[909:], lambda data: b""):
+        file.write_bytes(damage(file.read_bytes()))
+        assert run(PROGRAM) == RESULT
+    assert run(PROGRAM) == RESULT and len(compiles) == 4
+
+
+def test_errors_survive_the_cache(device, compiles, monkeypatch):
+    def checked(s):
+        if s.x[1] > 0:
+            raise ValueError("positive")
+        s.x[0] = 1
+
+    for _ in range(2):
+        monkeypatch.setattr(exceptions, "table", {})
+        k = kernel(cache=True, debug=True)(checked)
+        with pytest.raises(ValueError, match=r"test_cache.py:\d+: positive"):
+            k[1, 1](adapt(S(arange()), to=device))
+    assert len(compiles) == 1
+    frozen = arange()
+    frozen.flags.writeable = False
+    with pytest.raises(KernelError, match="read-only"):
+        k[1, 1](adapt(S(frozen), to=device))
+
+
+def test_what_cannot_be_seen_into_is_not_cached(folder):
+    @cuda.extending.register_jitable
+    def hidden():
+        return 5
+
+    @kernel(cache=True)
+    def uses(s):
+        s.x[0] = hidden()
+
+    s = S(arange())
+    with pytest.warns(UserWarning, match="uses is not cached.*hidden"):
+        uses[1, 1](s)
+    assert fetch(s).x[0] == 5 and not folder.exists()
+
+
+def test_a_folder_that_cannot_be_written_is_only_a_warning(folder):
+    folder.write_text("a file")
+    with pytest.warns(UserWarning, match="not cached"):
+        assert run(PROGRAM) == RESULT
+
+
+def test_processes_share_the_cache_at_once(folder, tmp_path, monkeypatch):
+    (tmp_path / "settings.py").write_text("BIAS = 0")
+    (tmp_path / "main.py").write_text(PROGRAM + "print(result)")
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+
+    def start():
+        return subprocess.Popen(
+            [sys.executable, "-W", "error::UserWarning", tmp_path / "main.py"], stdout=subprocess.PIPE
+        )
+
+    assert [float(child.communicate()[0]) for child in [start(), start()]] == [RESULT] * 2
+    (file,) = folder.iterdir()
+    written = file.stat().st_mtime_ns
+    assert float(start().communicate()[0]) == RESULT and file.stat().st_mtime_ns == written
