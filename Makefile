@@ -6,7 +6,7 @@ NEW_PYTHON ?= python3.13
 OLDEST_MYPY = 1.16.0
 BIN = .venv/bin
 
-.PHONY: demo test test-new-python lint clean
+.PHONY: demo bench test test-new-python lint clean
 
 demo: .venv-demo/ready
 	.venv-demo/bin/python -m examples.solar_system
@@ -23,6 +23,10 @@ test-new-python:
 	.venv-new/bin/pytest tests/schema tests/typing tests/compile/test_members.py tests/compile/test_constants.py
 	.venv-new/bin/pip install --quiet --upgrade mypy
 	.venv-new/bin/pytest tests/typing
+
+# SUITES="launch gpu" picks some. With a GPU, this measures the GPU rows too.
+bench: .venv/ready
+	$(BIN)/python -m benches $(SUITES)
 
 lint: .venv/ready
 	$(BIN)/ruff check

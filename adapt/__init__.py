@@ -1,8 +1,13 @@
 """Dataclasses as arguments of Numba CUDA kernels, on a GPU or compiled for the CPU."""
 
+import importlib as _importlib
+import typing as _typing
+
+# First, because under a deep stack of our own imports it takes half as long again.
+import numpy as _numpy  # noqa: F401
+
 from adapt._compile.intrinsics import grid1, grid2, grid3
 from adapt._convert.convert import adapt
-from adapt._convert.describe import describe
 from adapt._convert.storage import register_storage
 from adapt._convert.structures import register_structure
 from adapt._errors import (
@@ -14,15 +19,35 @@ from adapt._errors import (
     StructDefinitionError,
     TransferWarning,
 )
-from adapt._launch.graph import graph
-from adapt._launch.kernel import kernel
-from adapt._launch.swap import swap
 from adapt._memory.devices import default_device, synchronize
 from adapt._schema.annotations import A, Array, DeviceArray, f32, f64, i32, i64, u32, u64
 from adapt._schema.decorator import struct
 from adapt._schema.loading import load
 from adapt._schema.specifiers import array, host, static
 from adapt._schema.values import check
+
+if _typing.TYPE_CHECKING:
+    from adapt._convert.describe import describe
+    from adapt._launch.graph import graph
+    from adapt._launch.kernel import kernel
+    from adapt._launch.swap import swap
+else:
+    # These are half the time of an import, so a program that only declares and moves structs is spared them.
+    _ON_FIRST_USE = {
+        "describe": "_convert.describe",
+        "graph": "_launch.graph",
+        "kernel": "_launch.kernel",
+        "swap": "_launch.swap",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _ON_FIRST_USE:
+            raise AttributeError(f"module 'adapt' has no attribute {name!r}")
+        return globals().setdefault(name, getattr(_importlib.import_module(f"adapt.{_ON_FIRST_USE[name]}"), name))
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_ON_FIRST_USE})
+
 
 __all__ = [
     "A",

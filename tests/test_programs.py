@@ -32,3 +32,9 @@ def test_importing_loads_nothing_heavy():
 
 def test_the_public_names_are_the_only_ones():
     assert sorted(adapt.__all__) == sorted(name for name in dir(adapt) if name[0] != "_" and name != "mypy")
+
+
+def test_every_benchmark_runs_and_gets_right_results(monkeypatch):
+    monkeypatch.setenv("BENCH_QUICK", "1")
+    monkeypatch.delenv("ADAPT_DEVICE")
+    assert python("-m", "benches").stdout.count("\n### ") == 5

@@ -85,6 +85,8 @@ class Toolchain:
     def simplify(self, module: Module, root: str) -> None:
         """Readies a module for analysis, with all inlined into `root` and variables in named registers."""
         self.inline(module, keep=[root])
+        # Numba loads a whole struct to read one field. Until that is combined, SROA is quadratic in the fields.
+        self._run(module, "instruction_combine")
         # Numba keeps a pointer to a range's counter in a variable, so the counter needs the second round.
         self._run(module, *("sroa", "instruction_combine", "simplify_cfg") * 2, "instruction_namer")
 

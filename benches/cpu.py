@@ -1,0 +1,117 @@
+"""The CPU back end against hand-written `prange` loops, Warp's CPU back end and Numba's simulator."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import scipy.sparse
+import warp as wp
+
+from adapt import adapt, kernel
+from benches import cpu_kernels as written
+from benches import simulated
+from benches.timing import QUICK, Work, faster, heading, medians, within
+from kernels import nbody, primitives
+
+RANDOM = np.random.default_rng(0)
+PAUSE = 0.0 if QUICK else 0.02
+"""Numba's idle workers spin for a while, and would take the cores from whoever is next."""
+
+
+def on_cpu(function: Callable[..., None]) -> Any:
+    return kernel(on="cpu")(function)
+
+
+def warp(k: Any, shape: Any, *args: Any) -> Work:
+    inputs = [wp.array(x, device="cpu", copy=False) if isinstance(x, np.ndarray) else x for x in args]
+    return lambda: wp.launch(k, shape, inputs, device="cpu")
+
+
+def compare(name: str, out: Any, expected: Any, ours: Work, by_hand: Work, with_warp: Work) -> None:
+    work = {"ours": ours, "hand": by_hand, "warp": with_warp}
+    for run in work.values():
+        out[...] = 0
+        run()
+        np.testing.assert_allclose(out, expected, rtol=1e-4, atol=1e-4 * np.abs(expected).max())
+    t = medians(work, rounds=15, calls=3, settle=lambda: time.sleep(PAUSE))
+    within(name, t["ours"], "`njit(parallel=True)`", t["hand"], 1.5)
+    faster("The same", t["ours"], "Warp", t["warp"], 1)
+
+
+def axpy() -> None:
+    n, a = 1000 if QUICK else 10_000_000, np.float32(2)
+    x, y, k = RANDOM.random(n, np.float32), np.zeros(n, np.float32), on_cpu(written.axpy)
+    runs = lambda: k.over(n)(a, x, y), lambda: written.axpy_by_hand(a, x, y), warp(written.axpy_warp, n, a, x, y)
+    compare("axpy, 10⁷ float32", y, a * x, *runs)
+
+
+def stencils() -> None:
+    n = 64 if QUICK else 2048
+    u, v = RANDOM.random((n, n), np.float32), np.zeros((n, n), np.float32)
+    expected = np.pad((u[:-2, 1:-1] + u[2:, 1:-1] + u[1:-1, :-2] + u[1:-1, 2:]) / 4, 1)
+    peers = lambda: written.stencil_by_hand(u, v), warp(written.stencil_warp, (n, n), u, v)
+    for name, function in [("rows", written.stencil_x_on_rows), ("columns", written.stencil_x_on_columns)]:
+        k = on_cpu(function)
+        compare(f"Stencil, 2048², x on {name}", v, expected, lambda k=k: k.over((n, n))(u, v), *peers)
+
+
+def bodies() -> None:
+    n = 64 if QUICK else 2048
+    b = nbody.Bodies(RANDOM.random((n, 3)), np.zeros((n, 3)), RANDOM.random(n))
+    k, args = on_cpu(nbody.kick.__wrapped__), (b.pos, b.vel, b.mass, float(b.dt))
+    runs = lambda: k.over(n)(b), lambda: written.kick_by_hand(*args), warp(written.kick_warp, n, *args)
+    compare("n-body, 2,048 bodies", b.vel, nbody.oracle(b, 1).vel, *runs)
+
+
+def sparse_product() -> None:
+    n = 1000 if QUICK else 1_000_000
+    offsets = [-500, -30, -1, 0, 1, 30, 500]
+    a = scipy.sparse.diags_array([RANDOM.random(n - abs(d)) for d in offsets], offsets=offsets, format="csr")
+    x, y, k = RANDOM.random(n), np.zeros(n), on_cpu(written.product)
+    args = a.indptr, a.indices, a.data, x, y
+    runs = lambda: k.over(n)(a, x, y), lambda: written.product_by_hand(*args), warp(written.product_warp, n, *args)
+    compare("CSR product, 10⁶ rows of 7", y, a @ x, *runs)
+
+
+def against_simulator() -> None:
+    """The simulator gets as much work as it can do in a few seconds, and adapt gets the same."""
+    n = 256 if QUICK else 256 * 16
+    blocks = primitives.Blocks(RANDOM.random(n, np.float32), np.zeros(n // 256, np.float32))
+    m = 16 if QUICK else 64
+    p = primitives.Product(*RANDOM.random((3, m, m), np.float32))
+    for name, k, arg, out, expected, grid, block in [
+        (
+            "Block reduction, 4,096 float32",
+            primitives.block_sums,
+            blocks,
+            blocks.out,
+            blocks.x.reshape(-1, 256).sum(1),
+            n // 256,
+            256,
+        ),
+        ("Tiled matrix product, 64²", primitives.tiled_product, p, p.c, p.a @ p.b, (m // 16, m // 16), (16, 16)),
+    ]:
+        ours, theirs = on_cpu(k.__wrapped__)[grid, block], simulated.kernel(k.__wrapped__)[grid, block]
+        work = {"ours": _repeated(ours, adapt(arg, to="cpu"), 20), "simulator": _repeated(theirs, arg, 1)}
+        for run in work.values():
+            out[...] = 0
+            run()
+            np.testing.assert_allclose(out, expected, rtol=1e-4)
+        t = medians(work, rounds=3)
+        faster(name, t["ours"] / 20, "Numba's simulator", t["simulator"], 10_000)
+
+
+def _repeated(launch: Callable[[Any], None], arg: Any, times: int) -> Work:
+    return lambda: [launch(arg) for _ in range(times)]
+
+
+def main() -> None:
+    wp.config.log_level = wp.LOG_WARNING
+    heading("Kernels on the CPU")
+    for suite in (axpy, stencils, bodies, sparse_product, against_simulator):
+        suite()
+
+
+if __name__ == "__main__":
+    main()

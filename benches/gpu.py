@@ -1,0 +1,114 @@
+"""Launches, kernel time and uploads on a real GPU."""
+
+import importlib.util
+from typing import Any
+
+import numpy as np
+from numba import cuda
+
+from adapt import adapt, kernel, synchronize
+from adapt._memory import cupy_arrays, devices
+from benches import launch, wide
+from benches.timing import QUICK, Work, faster, heading, medians, within
+from benches.wide import ALPHA, SIZE
+
+ROWS = {
+    "Launch of a struct of 32 arrays and a scalar": "ahead of numba-cuda, numba-cuda-mlir and CuPy's `RawKernel`",
+    "The same": "at most 1.5× a bare `cuLaunchKernel`",
+    "Kernel time": "at most 1.02× the hand-flattened kernel",
+    "Upload of 64 arrays of 4 KB": "5× faster than `cupy.asarray` on each",
+    "Upload of one array of 1 GB": "no slower than `cupy.asarray`",
+}
+
+
+def raw_kernel(cupy: Any, s: Any) -> Work:
+    names = wide.names(32)
+    pointers = ", ".join(f"float* {name}" for name in names)
+    source = f"""extern "C" __global__ void combine({pointers}, float alpha, int n) {{
+        int i = blockIdx.x * blockDim.x + threadIdx.x;
+        if (i < n) a0[i] = alpha * ({" + ".join(f"{name}[i]" for name in names[1:])});
+    }}"""
+    k, args = cupy.RawKernel(source, "combine"), (*wide.arrays(s), np.float32(ALPHA), np.int32(SIZE))
+    return lambda: k((1,), (SIZE,), args)
+
+
+def launches(cupy: Any) -> None:
+    s = adapt(wide.instance(32), to="cuda")
+    # Numba is quickest on its own arrays.
+    own = adapt(s, to=cuda.devicearray.DeviceNDArray)
+    work = launch.contenders(s) | {"numba": launch.loose(32, own), "cupy": raw_kernel(cupy, s)}
+    if importlib.util.find_spec("numba_cuda_mlir"):
+        work["mlir"] = launch.loose(32, s, importlib.import_module("numba_cuda_mlir.cuda"))
+    if importlib.util.find_spec("torch") and (torch := importlib.import_module("torch")).cuda.is_available():
+        work["torch"] = launch.ours(32, adapt(s, to=torch.Tensor))
+
+    def result() -> set[float]:
+        synchronize()
+        values = set(s.a0.tolist())
+        s.a0.fill(0)
+        return values
+
+    launch.check(work, result, {wide.expected(32)})
+    # Few enough calls that the driver's queue does not fill, which would time the GPU instead.
+    t = medians(work, rounds=41, calls=200, settle=synchronize)
+    launch.report(t, 1.5)
+    faster("Frozen struct of 32 arrays and a scalar", t["struct"], "CuPy's `RawKernel`", t["cupy"], 1)
+    if "mlir" in t:
+        faster("The same", t["struct"], "numba-cuda-mlir, loose arrays", t["mlir"], 1)
+    if "torch" in t:
+        faster("Struct of 32 torch tensors", t["torch"], "numba-cuda, loose arrays", t["numba"])
+
+
+def kernel_time() -> None:
+    size = 2**16 if QUICK else 2**26
+    s, blocks = adapt(wide.instance(8, size), to="cuda"), size // SIZE
+    # Both are launched by adapt and bound, so that only the kernels differ.
+    flat = kernel(wide.body(8, loose=True))[blocks, SIZE].bind(*wide.arrays(s), np.float32(ALPHA))
+    work = {"struct": kernel(wide.body(8))[blocks, SIZE].bind(s), "flat": flat}
+    for run in work.values():
+        run()
+        assert (adapt(s.a0, to="cpu") == wide.expected(8)).all()
+        kernel(wide.body(1)).over(size)(s)  # zeroes a0
+    t = medians({name: _waited(run, 20) for name, run in work.items()})
+    within("Kernel time, 8 arrays of 256 MB", t["struct"] / 20, "the hand-flattened kernel", t["flat"] / 20, 1.02)
+
+
+def uploads(cupy: Any) -> None:
+    for name, s, target in [
+        ("Upload of 64 arrays of 4 KB", wide.instance(64, 1024), 5),
+        ("Upload of one array of 1 GB", wide.instance(1, 2**16 if QUICK else 2**28), 1),
+    ]:
+        assert all((x == 1).all() for x in wide.arrays(adapt(s, to="cuda")))
+        work: dict[str, Work] = {
+            "ours": _waited(lambda s=s: adapt(s, to="cuda")),
+            "cupy": _waited(lambda s=s: [cupy.asarray(x) for x in wide.arrays(s)]),
+        }
+        t = medians(work)
+        faster(name, t["ours"], "`cupy.asarray` on each", t["cupy"], target)
+
+
+def _waited(work: Work, times: int = 1) -> Work:
+    def run() -> None:
+        for _ in range(times):
+            work()
+        synchronize()
+
+    return run
+
+
+def main() -> None:
+    if not (devices.gpu_count() and cupy_arrays.installed()):
+        print("\n### On a real GPU\n\n| Work | Target | Result |\n|---|---|---|")
+        for work, target in ROWS.items():
+            print(f"| {work} | {target} | not measured |")
+        return
+    import cupy
+
+    heading(f"On a real GPU: {cupy.cuda.runtime.getDeviceProperties(0)['name'].decode()}")
+    launches(cupy)
+    kernel_time()
+    uploads(cupy)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,61 @@
+"""Interleaved medians, and the tables that report them."""
+
+import os
+import statistics
+import timeit
+from collections.abc import Callable, Mapping
+
+QUICK = bool(os.environ.get("BENCH_QUICK"))
+"""Small sizes and one round: the tests use it to check that every suite runs and gets right results."""
+
+Work = Callable[[], object]
+
+
+def medians(
+    contenders: Mapping[str, Work], rounds: int = 21, calls: int = 1, settle: Work = lambda: None
+) -> dict[str, float]:
+    """Seconds for one call of each. A round gives each a turn, so that the machine's moods reach all alike.
+
+    `settle` runs, untimed, before every turn.
+    """
+    times: dict[str, list[float]] = {name: [] for name in contenders}
+    for work in contenders.values():
+        work()
+    for _ in range(1 if QUICK else rounds):
+        for name, work in contenders.items():
+            settle()
+            times[name].append(timeit.timeit(work, number=calls) / calls)
+    return {name: statistics.median(taken) for name, taken in times.items()}
+
+
+def show(seconds: float) -> str:
+    unit, scale = next((u, s) for u, s in (("s", 1.0), ("ms", 1e-3), ("µs", 1e-6), ("ns", 0.0)) if seconds >= s)
+    return f"{_figure(seconds / (scale or 1e-9))} {unit}"
+
+
+def _figure(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.1f}" if value >= 10 else f"{value:.2f}"
+
+
+def heading(title: str) -> None:
+    print(f"\n### {title}\n\n| Work | adapt | Against | | Ratio | Target |\n|---|--:|---|--:|--:|---|", flush=True)
+
+
+def faster(work: str, ours: float, peer: str, theirs: float, at_least: float | None = None) -> None:
+    """A row whose ratio is their time over ours."""
+    ratio = theirs / ours
+    shown = f"{_figure(ratio)}× faster" if ratio >= 1 else f"{_figure(1 / ratio)}× slower"
+    target = "" if at_least is None else "ahead" if at_least == 1 else f"{at_least:,}×"
+    _row(work, ours, peer, theirs, shown, target, ratio >= (at_least or 0))
+
+
+def within(work: str, ours: float, peer: str, theirs: float, at_most: float | None = None) -> None:
+    """A row whose ratio is our time over theirs."""
+    ratio = ours / theirs
+    target = "" if at_most is None else f"at most {at_most}×"
+    _row(work, ours, peer, theirs, f"{_figure(ratio)}×", target, ratio <= (at_most or 0))
+
+
+def _row(work: str, ours: float, peer: str, theirs: float, ratio: str, target: str, met: bool) -> None:
+    verdict = target and f"{target}: {'met' if met else '**missed**'}"
+    print(f"| {work} | {show(ours)} | {peer} | {show(theirs)} | {ratio} | {verdict} |", flush=True)
