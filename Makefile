@@ -4,6 +4,7 @@ EXTRA ?= $(shell nvidia-smi 2>/dev/null | sed -n 's/.*CUDA Version: \(1[23]\).*/
 PACKAGE = .$(if $(EXTRA),[$(EXTRA)])
 NEW_PYTHON ?= python3.13
 OLDEST_MYPY = 1.16.0
+BEHAVIOUR = tests/compile tests/convert tests/launch tests/memory tests/test_workloads.py
 BIN = .venv/bin
 
 .PHONY: demo bench test test-new-python lint clean
@@ -15,6 +16,8 @@ demo: .venv-demo/ready
 test: .venv/ready
 	$(BIN)/pytest
 	$(BIN)/pytest --test-driver
+	$(BIN)/pytest --compiler mlir $(BEHAVIOUR)
+	$(BIN)/pytest --compiler mlir $(BEHAVIOUR) --test-driver
 
 # PEP 695 needs Python 3.12. This environment also has the oldest mypy that we support, and no CuPy or torch.
 test-new-python:
@@ -41,7 +44,7 @@ lint: .venv/ready
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet "pip>=25.1"
-	$(BIN)/pip install --quiet --editable "$(PACKAGE)" --group test $(if $(EXTRA),,--group no-gpu)
+	$(BIN)/pip install --quiet --editable ".[mlir$(EXTRA:%=,%)]" --group test $(if $(EXTRA),,--group no-gpu)
 	touch $@
 
 clean:

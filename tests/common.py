@@ -9,6 +9,7 @@ import numpy as np
 from numba import cuda
 
 from adapt import A, adapt, kernel, struct
+from adapt._compile import compilers
 from adapt._memory import driver as memory_driver
 from adapt._memory.arrays import library_of, view_of
 
@@ -96,6 +97,11 @@ def side_stream():
     """A stream that does not wait for the default one, nor it for this."""
     with memory_driver.on(0):
         return cuda.external_stream(int(memory_driver.call("cuStreamCreate", 1)))
+
+
+def array_parameters():
+    """How many a 1-D array takes with this run's compiler."""
+    return compilers.load(compilers.choose(double.__wrapped__)).array_parameter_count(1)
 
 
 def evaluate(body, device, *args, **options):

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import tests.driver
+from adapt._compile import compilers
 from adapt._memory import cupy_arrays, devices, streams
 
 settings.register_profile(
@@ -23,9 +24,12 @@ GPU = pytest.param("gpu", marks=pytest.mark.gpu)
 
 def pytest_addoption(parser):
     parser.addoption("--test-driver", action="store_true", help="run the CUDA path on the test driver")
+    parser.addoption("--compiler", choices=list(compilers.DISTRIBUTIONS), help="for kernels that name none")
 
 
 def pytest_configure(config):
+    if compiler := config.getoption("--compiler"):
+        compilers.choose = lambda function: compiler
     if config.getoption("--test-driver"):
         tests.driver.install()
         cupy_arrays.installed = lambda: False  # its runtime cannot start on the test driver
@@ -46,6 +50,8 @@ def has_gpu():
 def pytest_runtest_setup(item):
     if item.get_closest_marker("gpu") and not has_gpu():
         pytest.skip("needs a real GPU and CuPy")
+    if (gap := item.get_closest_marker("not_on_mlir")) and item.config.getoption("--compiler") == "mlir":
+        pytest.skip(f"numba-cuda-mlir lacks {gap.args[0]}")
 
 
 @pytest.fixture(autouse=True)
@@ -54,6 +60,12 @@ def default_to_cpu(monkeypatch, request):
     monkeypatch.delenv("ADAPT_DEBUG", raising=False)
     on_cuda = request.node.get_closest_marker("gpu") or request.node.get_closest_marker("driver")
     monkeypatch.setenv("ADAPT_DEVICE", "cuda" if on_cuda else "cpu")
+
+
+@pytest.fixture
+def compiler(request):
+    """The name of the one that this run's kernels use."""
+    return request.config.getoption("--compiler") or "numba-cuda"
 
 
 @pytest.fixture

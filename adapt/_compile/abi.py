@@ -31,11 +31,13 @@ class Abi:
                 pointer = len(self.parameters) + self._compiler.array_data_index
                 self.data_parameters[pointer] = len(self.leaf_sizes), len(sizes)
             elif isinstance(leaf, ScalarLeaf):
-                count = 2 if leaf.dtype.kind == "c" else 1
+                count = 2 if leaf.dtype.kind == "c" and self._compiler.splits_complex else 1
                 size, code = leaf.dtype.itemsize // count, f"{leaf.dtype.itemsize}s"
+            elif self._compiler.passes_none:
+                count, size, code = 1, 8, "8x"
             else:
-                count, size, code = 1, 8, "8x"  # Numba passes None as a null pointer
-            padding = -self.size % size
+                continue
+            padding = -self.size % (leaf.dtype.alignment if isinstance(leaf, ScalarLeaf) else 8)
             codes.append(f"{padding}x{code}")
             self.parameters += [(self.size + padding + size * part, size) for part in range(count)]
             self.size += padding + size * count

@@ -69,8 +69,8 @@ def numba_type(compiler: Compiler, layout: Layout) -> Any:
     types = compiler.types
     from_dtype = compiler.internal("np.numpy_support").from_dtype
     match layout:
-        case ArrayLeaf(dtype, ndim, order):
-            return types.Array(from_dtype(dtype), ndim, order)
+        case ArrayLeaf(dtype, ndim, order, split_elements):
+            return compiler.array_type(from_dtype(dtype), ndim, order, split_elements)
         case ScalarLeaf(dtype, None):
             return from_dtype(dtype)
         case ScalarLeaf(dtype, enum) if enum is not None:

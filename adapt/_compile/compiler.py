@@ -24,6 +24,11 @@ class Request:
         return bool(self.function.__code__.co_flags & inspect.CO_VARARGS)
 
 
+def carveout_percent(options: Mapping[str, Any]) -> int | None:
+    carveout: int | str | None = options.get("shared_memory_carveout")
+    return {"default": -1, "maxl1": 0, "maxshared": 100}[carveout.lower()] if isinstance(carveout, str) else carveout
+
+
 class Ir(NamedTuple):
     """NVVM IR. The entry is `i32 status(ptr result, parameters...)` or `void(parameters...)`."""
 
@@ -37,7 +42,7 @@ class Binary(NamedTuple):
     cooperative: bool
     carveout: int | None
     fault_symbols: tuple[str, ...]
-    """32-bit globals for the status of a thread that raised, then its block and its index. Empty if none."""
+    """The globals whose 32-bit words are the status of a thread that raised, then its block and its index."""
 
 
 class Compiler:
@@ -47,6 +52,10 @@ class Compiler:
     types: Any
     array_data_index: int
     """Which of an array's parameters is its data pointer."""
+    splits_complex: bool
+    """Whether a complex number is two parameters."""
+    passes_none: bool
+    """Whether None is a parameter, a null pointer."""
 
     def internal(self, name: str) -> Any:
         """A module of the Numba that this compiler carries, like `core.ir`."""
@@ -66,6 +75,9 @@ class Compiler:
 
     def array_parameter_count(self, ndim: int) -> int:
         raise NotImplementedError
+
+    def array_type(self, element: Any, ndim: int, order: str, split_elements: bool) -> Any:
+        return self.types.Array(element, ndim, order)
 
     def host_ir(self, request: Request) -> Ir:
         raise NotImplementedError

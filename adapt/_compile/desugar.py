@@ -11,6 +11,7 @@ from adapt._compile import folding, members
 from adapt._compile.blueprint import Blueprint, holds_struct, tuple_class
 from adapt._compile.construct import construct
 from adapt._compile.folding import UNKNOWN
+from adapt._compile.foreign import twin
 from adapt._compile.intrinsics import GRID_RANKS
 from adapt._compile.layout import Constant
 from adapt._compile.rewriter import Refusal, Rewriter
@@ -66,8 +67,8 @@ class Desugar(Rewriter):
                 self._expression(target, node)
 
     def _note(self, target: Any, value: Any) -> None:
-        self.known[target.name] = value
-        own = self.compiler.device_function(value) if members.is_dispatcher(value) else scalar_type_of(value)
+        self.known[target.name] = own = twin(self.compiler, value)
+        own = self.compiler.device_function(own) if members.is_dispatcher(own) else scalar_type_of(own)
         if own is not value:
             self.load(own, target)
 
@@ -125,6 +126,8 @@ class Desugar(Rewriter):
         elif owner.name in self.static and not isinstance(value, int | float | complex) and hasattr(value, name):
             if not isinstance(getattr(value, name), types.MethodType | types.BuiltinMethodType):
                 self.define(target, getattr(value, name))
+        elif value is self.compiler.cuda and name == "laneid":
+            pass  # on the host numba-cuda-mlir's is None, which would pass for a constant
         elif isinstance(value, types.ModuleType | type) and hasattr(value, name):
             self._note(target, getattr(value, name))
 
@@ -254,7 +257,7 @@ class Desugar(Rewriter):
         return UNKNOWN
 
     def _takes_structs(self, callee: Any) -> bool:
-        kinds = ("Dispatcher", "RecursiveCall", "NamedTupleClass")
+        kinds = ("Dispatcher", "DispatcherType", "RecursiveCall", "NamedTupleClass")
         return type(self.type_of(callee)).__name__.endswith(kinds) or bool(members.python_function(self.value(callee)))
 
     def _instance_test(self, target: Any, subject: Any, tested: Any) -> bool:

@@ -1,12 +1,12 @@
-"""Puts adapt's pass into a compiler's pipeline, for the length of one of our own compiles."""
+"""Puts adapt's passes into a compiler's pipeline, for the length of one of our own compiles."""
 
 import contextlib
 import functools
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from adapt._compile import bytecode, diagnostics, probe
+from adapt._compile import bytecode, diagnostics, foreign, probe
 from adapt._compile.blueprint import blueprint_of
 from adapt._compile.compiler import Compiler, Request
 from adapt._errors import AdaptError
@@ -22,6 +22,12 @@ def replaced(owner: Any, name: str, value: Any) -> Iterator[None]:
         setattr(owner, name, original)
 
 
+def wrapped(owner: Any, name: str, wrapper: Callable[..., Any]) -> contextlib.AbstractContextManager[None]:
+    """Replaces a function or method by `wrapper(original, ...)`."""
+    original = vars(owner)[name]
+    return replaced(owner, name, lambda *args, **kwargs: wrapper(original, *args, **kwargs))
+
+
 @contextlib.contextmanager
 def compiling(compiler: Compiler, request: Request) -> Iterator[None]:
     """The compiler's own lock keeps other threads' compiles from seeing what is replaced meanwhile."""
@@ -33,7 +39,10 @@ def compiling(compiler: Compiler, request: Request) -> Iterator[None]:
         def define_with_structs(*args: Any, **kwargs: Any) -> Any:
             manager = define(*args, **kwargs)
             # After SSA, and before the last pass, which runs an inference of its own.
-            manager.passes.insert(-1, (_struct_pass(compiler), "remove structs"))
+            manager.passes.insert(-1, (_pass(compiler, probe.remove_structs), "remove structs"))
+            # Before anything looks at what a global is.
+            first = [cls.__name__ for cls, _ in manager.passes].index("IRProcessing")
+            manager.passes.insert(first, (_pass(compiler, foreign.replace_globals), "replace foreign globals"))
             manager.finalize()
             return manager
 
@@ -59,17 +68,17 @@ def compiling(compiler: Compiler, request: Request) -> Iterator[None]:
 
 
 @functools.cache
-def _struct_pass(compiler: Compiler) -> Any:
+def _pass(compiler: Compiler, run: Callable[[Compiler, Any], None]) -> Any:
     machinery = compiler.internal("core.compiler_machinery")
 
-    class RemoveStructs(machinery.FunctionPass):  # type: ignore[misc, name-defined]
-        _name = "adapt_remove_structs"
+    class Pass(machinery.FunctionPass):  # type: ignore[misc, name-defined]
+        _name = f"adapt_{run.__name__}"
 
         def __init__(self) -> None:
             super().__init__()
 
         def run_pass(self, state: Any) -> bool:
-            probe.remove_structs(compiler, state)
+            run(compiler, state)
             return True
 
-    return machinery.register_pass(mutates_CFG=True, analysis_only=False)(RemoveStructs)
+    return machinery.register_pass(mutates_CFG=True, analysis_only=False)(Pass)

@@ -18,6 +18,7 @@ class ArrayLeaf:
     dtype: np.dtype[Any]
     ndim: int
     order: str
+    split_elements: bool
     leaves = 1
 
 
@@ -70,9 +71,10 @@ def _intern(key: Any, cls: type[T], *args: Any) -> T:
     return found
 
 
-def array_leaf(dtype: np.dtype[Any], ndim: int, order: str) -> ArrayLeaf:
+def array_leaf(dtype: np.dtype[Any], ndim: int, order: str, split_elements: bool) -> ArrayLeaf:
     # Records that differ only in `align=` compare equal, but compile differently.
-    return _intern((ArrayLeaf, dtype, dtype.isalignedstruct, ndim, order), ArrayLeaf, dtype, ndim, order)
+    facts = dtype, ndim, order, split_elements
+    return _intern((ArrayLeaf, dtype.isalignedstruct, *facts), ArrayLeaf, *facts)
 
 
 def scalar_leaf(dtype: np.dtype[Any], enum: type | None = None) -> ScalarLeaf:

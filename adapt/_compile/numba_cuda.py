@@ -15,16 +15,16 @@ from numba.cuda.cudadrv import driver as numba_driver
 from numba.cuda.cudadrv import nvvm
 from numba.cuda.target import CUDATargetContext
 
-from adapt._compile import exceptions, hooks, members
+from adapt._compile import compilers, exceptions, hooks, members
 from adapt._compile.blueprint import argument_types
-from adapt._compile.compiler import Binary, Compiler, Ir, Request
+from adapt._compile.compiler import Binary, Compiler, Ir, Request, carveout_percent
+from adapt._compile.foreign import twin
 from adapt._compile.hooks import replaced
 from adapt._errors import DeviceError, KernelError
 from adapt._memory.driver import INSTALL_HINT
 from adapt._memory.view import View
 
 _HOST_CC = (9, 0)
-_CARVEOUTS = {"default": -1, "maxl1": 0, "maxshared": 100}
 _FAULT_PARTS = ("errcode", "ctaidx", "ctaidy", "ctaidz", "tidx", "tidy", "tidz")
 
 
@@ -33,6 +33,7 @@ class NumbaCuda(Compiler):
     cuda = cuda
     types = types
     array_data_index = 4
+    splits_complex = passes_none = True
 
     def __init__(self) -> None:
         self._request: Request | None = None
@@ -55,9 +56,8 @@ class NumbaCuda(Compiler):
         """Under `debug` a user's dispatcher is compiled anew: its own code has no bounds checks."""
         assert self._request is not None
         debug, given = self._request.debug, members.is_dispatcher(function)
-        if given and (
-            not (debug or self._request.cache) or function in self._made or members.is_library_code(function.py_func)
-        ):
+        anew = debug or self._request.cache or compilers.owner(function) == "mlir"
+        if given and (not anew or function in self._made or members.is_library_code(function.py_func)):
             return function
         options = function.targetoptions if given else self._request.options
         key = function, debug, bool(options.get("fastmath")), bool(options.get("lineinfo"))
@@ -67,7 +67,8 @@ class NumbaCuda(Compiler):
             self._made.add(made)
             if given and not function._can_compile:
                 for signature in function.nopython_signatures:
-                    made.compile_device(signature.args, signature.return_type)
+                    result, *args = (twin(self, kind) for kind in (signature.return_type, *signature.args))
+                    made.compile_device(tuple(args), result)
                 made.disable_compile()
         return self._dispatchers[key]
 
@@ -95,9 +96,8 @@ class NumbaCuda(Compiler):
             if any(callback.__name__ != "lto_warning_callback" for callback in callbacks):
                 raise KernelError.at("link", "code without setup or teardown callbacks", "code with them")
             cubin = bytes(library.get_cubin(cc=target).code)
-        entry, carveout = library._entry_name, options.get("shared_memory_carveout")
+        entry, carveout = library._entry_name, carveout_percent(options)
         symbols = tuple(f"{entry}__{part}__" for part in _FAULT_PARTS if request.debug)
-        carveout = _CARVEOUTS[carveout.lower()] if isinstance(carveout, str) else carveout
         return Binary(cubin, entry, library.use_cooperative, carveout, symbols), Ir(tuple(library.llvm_strs), entry)
 
     def _front_end(self, request: Request, cc: tuple[int, int], lto: bool) -> Any:

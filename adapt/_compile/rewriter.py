@@ -8,6 +8,7 @@ from adapt._compile import folding, members
 from adapt._compile.blueprint import Blueprint, blueprint_of
 from adapt._compile.compiler import Compiler
 from adapt._compile.folding import UNKNOWN
+from adapt._compile.foreign import twin
 from adapt._schema.annotations import scalar_type_of
 
 
@@ -60,7 +61,7 @@ class Rewriter:
 
     def define(self, target: Any, value: Any) -> None:
         """Makes a variable a compile-time constant."""
-        value = folding.for_kernel(scalar_type_of(value))
+        value = folding.for_kernel(scalar_type_of(twin(self.compiler, value)))
         if (isinstance(value, types.FunctionType) and not members.is_library_code(value)) or members.is_dispatcher(
             value
         ):

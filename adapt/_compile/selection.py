@@ -44,7 +44,10 @@ def _common(items: list[Layout]) -> Layout | None:
         return next(iter(items), None)
     first = items[0]
     if isinstance(first, ArrayLeaf):
-        loose = {layouts.array_leaf(i.dtype, i.ndim, "A") if isinstance(i, ArrayLeaf) else None for i in items}
+        loose = {
+            layouts.array_leaf(i.dtype, i.ndim, "A", i.split_elements) if isinstance(i, ArrayLeaf) else None
+            for i in items
+        }
         return loose.pop() if len(loose) == 1 else None
     groups = [item for item in items if isinstance(item, Group)]
     if len(groups) < len(items) or len({(g.cls, tuple(g.children), g.keys) for g in groups}) > 1:

@@ -122,7 +122,7 @@ class _Walker:
         if view.device != HOST and 0 not in view.shape:
             self.streams.add((view.library, view.stream))
         self._leaf(view, path, None if 0 in view.shape else (view.device, view.library))
-        return layouts.array_leaf(view.dtype, len(view.shape), view.order)
+        return layouts.array_leaf(view.dtype, len(view.shape), view.order, view.split_elements)
 
     def _scalar(self, value: Any, path: str) -> Layout:
         cls = None

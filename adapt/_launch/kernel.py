@@ -143,7 +143,7 @@ def kernel(
     given, scalar_types = {}, {}
     if members.is_dispatcher(function):
         given, scalar_types = dict(function.targetoptions), _declared_scalars(function)
-        function = function.py_func
+        compiler, function = compiler or compilers.owner(function), function.py_func
     if numba_options.pop("device", False) or given.get("device"):
         fix = "Declare it with @cuda.jit(device=True), and call it from a kernel: it takes structs as it is."
         raise KernelError.at(getattr(function, "__name__", "@kernel"), "a kernel", "a device function", fix)
@@ -156,7 +156,7 @@ def kernel(
     options = {name: value for name, value in given.items() if name in _OPTIONS} | numba_options
     parameters = Parameters(function, scalar_types)
     debug = debug or bool(given.get("debug"))
-    return Kernel(Specialisations(function, parameters, on, compiler or "numba-cuda", debug, cache, options))
+    return Kernel(Specialisations(function, parameters, on, compiler, debug, cache, options))
 
 
 def _declared_scalars(dispatcher: Any) -> dict[int, type]:

@@ -21,7 +21,7 @@ class Specialisations:
         function: Callable[..., Any],
         parameters: Parameters,
         on: str,
-        compiler: str,
+        compiler: str | None,
         debug: bool,
         cache: bool,
         options: Mapping[str, Any],
@@ -41,7 +41,7 @@ class Specialisations:
     def _new_route(self, flats: Sequence[Flat]) -> Route:
         from adapt._compile import selection, usage  # not at the top, to keep `import adapt` quick
 
-        compiler = compilers.load(self.compiler)
+        compiler = compilers.load(self.compiler or compilers.choose(self.function))
         uses = usage.analyse(compiler, self.function, tuple(flat.kind.layout for flat in flats))
         selections = [selection.select(use) for use in uses]
         layouts = tuple(chosen.layout for chosen in selections)

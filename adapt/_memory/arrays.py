@@ -7,7 +7,7 @@ import numpy as np
 
 from adapt._memory.cupy_arrays import CUPY
 from adapt._memory.library import Library, TargetLibrary
-from adapt._memory.numba_arrays import NUMBA
+from adapt._memory.numba_arrays import NUMBA, NUMBA_MLIR
 from adapt._memory.numpy_arrays import NUMPY
 from adapt._memory.protocols import FOREIGN, PROTOCOLS
 from adapt._memory.torch_arrays import TORCH
@@ -20,6 +20,7 @@ _KNOWN: dict[tuple[str, str], TargetLibrary] = {
     ("torch", "Tensor"): TORCH,
     ("numba", "DeviceNDArrayBase"): NUMBA,
     ("numba_cuda", "DeviceNDArrayBase"): NUMBA,
+    ("numba_cuda_mlir", "DeviceNDArrayBase"): NUMBA_MLIR,
 }
 
 

@@ -1,5 +1,6 @@
-"""Numba's device arrays, in and out."""
+"""Numba's device arrays, in and out. numba-cuda-mlir has a copy of the same classes."""
 
+import importlib
 from typing import Any
 
 from adapt._memory import driver
@@ -12,6 +13,9 @@ class _Numba(TargetLibrary):
     stable = True
     stream_ordered = True
     carries_stream = True
+
+    def __init__(self, package: str) -> None:
+        self._package = package
 
     def view(self, array: Any) -> View:
         # Not from `__cuda_array_interface__`, which leaves out a broadcast array's strides and a record's fields.
@@ -31,9 +35,8 @@ class _Numba(TargetLibrary):
         return allocation.ptr, allocation
 
     def wrap(self, view: View, stream: Stream | None) -> Any:
-        from numba import cuda
-        from numba.cuda.cudadrv.driver import MemoryPointer
-
+        cuda = importlib.import_module(self._package)
+        pointer_class = importlib.import_module(f"{self._package}.cudadrv.driver").MemoryPointer
         own: Any = 0
         with driver.on(view.device):
             context = cuda.current_context()
@@ -41,10 +44,11 @@ class _Numba(TargetLibrary):
                 own = context.create_external_stream(stream.handle)
                 own.owner = stream.owner
             # The View is the owner so that slices, which inherit it, know their device and read-only flag.
-            memory = MemoryPointer(context, driver.api().CUdeviceptr(view.ptr), view.span[1] - view.ptr, view)
+            memory = pointer_class(context, driver.api().CUdeviceptr(view.ptr), view.span[1] - view.ptr, view)
             array = cuda.devicearray.DeviceNDArray(view.shape, view.strides, view.dtype, own, memory)
         array.gpu_data = memory  # an empty array drops the one it is given
         return array
 
 
-NUMBA = _Numba()
+NUMBA = _Numba("numba.cuda")
+NUMBA_MLIR = _Numba("numba_cuda_mlir.numba_cuda")

@@ -86,6 +86,12 @@ class View:
                 bits |= stride
         return self.dtype.isnative and (bits % self.dtype.alignment == 0 or 0 in self.shape)
 
+    @property
+    def split_elements(self) -> bool:
+        """Whether some step is not a whole number of elements, as in a complex field of a record."""
+        size = self.dtype.itemsize
+        return size > self.dtype.alignment and any(stride % size for stride in self.strides)
+
     def current_stream(self) -> int:
         """The stream on which work on this GPU array may be pending."""
         return self.library.current_stream(self.device) if self.stream is None else self.stream

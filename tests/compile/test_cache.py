@@ -96,9 +96,9 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def compiles(monkeypatch):
+def compiles(monkeypatch, compiler):
     """The requests that reach a compiler."""
-    seen, compiler = [], compilers.load("numba-cuda")
+    seen, compiler = [], compilers.load(compiler)
     for name in ("host_ir", "binary"):
         real = getattr(compiler, name)
         monkeypatch.setattr(compiler, name, lambda request, *cc, real=real: seen.append(request) or real(request, *cc))
@@ -124,7 +124,7 @@ def test_every_edit_is_seen(compiles):
 
 
 def test_a_callee_compiled_earlier_cannot_store_an_old_global():
-    early = "kernel(lambda: None if outer() else None)[1, 1](); GAIN = 3\ndef make(offset)"
+    early = "kernel(lambda: print(outer()))[1, 1](); GAIN = 3\ndef make(offset)"
     assert run(PROGRAM.replace("def make(offset)", early)) == RESULT + 1
 
 
@@ -155,6 +155,7 @@ def test_errors_survive_the_cache(device, compiles, monkeypatch):
         k[1, 1](adapt(S(frozen), to=device))
 
 
+@pytest.mark.not_on_mlir("numba-cuda's extensions")
 def test_what_cannot_be_seen_into_is_not_cached(folder):
     @cuda.extending.register_jitable
     def hidden():

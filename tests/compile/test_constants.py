@@ -11,7 +11,7 @@ import pytest
 from numba import cuda, float32
 
 from adapt import A, adapt, f32, i32, kernel, static, struct, u32
-from tests.common import Pair, S, arange, evaluate, fetch, run_once
+from tests.common import Pair, S, arange, array_parameters, evaluate, fetch, run_once
 
 
 @struct
@@ -33,7 +33,7 @@ def test_f4_a_static_scalar_is_a_constant_in_the_ptx():
 
     ptx = scale.ptx(Product(arange(), arange()))
     assert f"0f{np.float32(0.37).view(np.uint32):08X}" in ptx and ".f64" not in ptx
-    assert len(re.findall(r"^\s*\.param ", ptx, re.MULTILINE)) == 14
+    assert len(re.findall(r"^\s*\.param ", ptx, re.MULTILINE)) == 2 * array_parameters()
 
 
 @pytest.mark.parametrize("integer", [int, i32, u32])

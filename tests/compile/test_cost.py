@@ -35,14 +35,17 @@ def flat_kick(pos, vel, mass, dt):
 
 def resources(ptx, tmp_path):
     (tmp_path / "k.ptx").write_text(ptx)
-    command = [find_nvidia_binary_utility("ptxas"), "-v", "-arch=sm_90", "k.ptx", "-o", "k.cubin"]
+    command = [find_nvidia_binary_utility("ptxas"), "-v", "-arch=sm_90a", "k.ptx", "-o", "k.cubin"]
     log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
     return [int(re.search(pattern, log)[1]) for pattern in (r"Used (\d+) registers", r"(\d+) bytes stack frame")]
 
 
-def test_no_more_registers_or_stack_than_the_flattened_twin(tmp_path):
+def test_no_more_registers_or_stack_than_the_flattened_twin(tmp_path, compiler):
     signature = "void(float64[:, ::1], float64[:, ::1], float64[::1], float64)"
-    twin, _ = cuda.compile_ptx(flat_kick, signature, cc=(9, 0))
+    if compiler == "mlir":  # its own compile_ptx needs a driver
+        twin = kernel(flat_kick).ptx(*vars(nbody.solar_system()).values())
+    else:
+        twin, _ = cuda.compile_ptx(flat_kick, signature, cc=(9, 0))
     registers, stack = resources(nbody.kick.ptx(nbody.solar_system()), tmp_path)
     twin_registers, twin_stack = resources(twin, tmp_path)
     assert 0 < registers <= twin_registers and stack <= twin_stack
@@ -63,7 +66,7 @@ class Mixed(Generic[A]):
 @pytest.mark.driver
 @pytest.mark.filterwarnings("ignore:Grid size")
 def test_our_bytes_equal_the_stock_dispatchers(driver):
-    @kernel
+    @kernel(compiler="numba-cuda")
     def ours(s):
         s.x[0] = s.flag + s.small + s.z.imag + s.m[1, 1] + f32(s.half) + s.rate + s.both[0][1] + s.both[1]
 

@@ -249,11 +249,20 @@ def test_tuples_of_structs(device):
             out[1] += i * layers[i].x[1]
         first, ring = mixed
         out[2] = first.x + ring.last + mixed[-1][0]
-        for i, layer in enumerate(layers[1:]):
-            out[3] += i * layer.x[1]
+        for layer in layers[1:]:
+            out[3] += layer.x[1]
 
     a = arange()
-    assert evaluate(use, device, (S(a), S(a[::3]), S(a[4:])), (Vec(1), Ring(a, 3))) == [9, 13, 6, 5]
+    assert evaluate(use, device, (S(a), S(a[::3]), S(a[4:])), (Vec(1), Ring(a, 3))) == [9, 13, 6, 8]
+
+
+@pytest.mark.not_on_mlir("enumerate")
+def test_enumerating_a_tuple_of_structs(device):
+    def use(layers, out):
+        for i, layer in enumerate(layers):
+            out[i] = layer.x[1]
+
+    assert evaluate(use, device, (S(arange()), S(arange()[::3]))) == [1, 3, 0, 0]
 
 
 def test_unrolling_a_tuple_of_unlike_structs(device):

@@ -9,7 +9,7 @@ import pytest
 from numba import cuda
 
 from adapt import A, LaunchError, TransferWarning, adapt, array, kernel, struct
-from tests.common import Pair, S, arange, evaluate, paths, run_once
+from tests.common import Pair, S, arange, array_parameters, evaluate, paths, run_once
 
 
 @struct
@@ -38,7 +38,7 @@ def model(depth):
 
 def passed_arrays(body, *args):
     ptx = kernel(body).ptx(*args, np.zeros(4))
-    return len(re.findall(r"^\s*\.param ", ptx, re.MULTILINE)) // 7 - 1
+    return len(re.findall(r"\.param ", re.search(r"\.entry [^)]*", ptx)[0])) // array_parameters() - 1
 
 
 @cuda.jit(device=True)
@@ -103,8 +103,8 @@ def test_what_one_variable_may_hold_keeps_the_same_fields(body, value, arrays, d
 
 
 def test_s9_more_parameters_than_a_gpu_takes(device):
-    with pytest.raises(LaunchError, match=r"33656 bytes .* takes 32764") as raised:
-        run_once(kernel(looped), device, model(600))
+    with pytest.raises(LaunchError, match=rf"{901 * 8 * array_parameters()} bytes .* takes 32764") as raised:
+        run_once(kernel(looped), device, model(900))
     assert paths(raised) == ["Model.layers", "out"]
 
 

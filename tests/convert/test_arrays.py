@@ -26,10 +26,30 @@ VIEWS = {
 }
 
 
+@cuda.jit(device=True)
+def negate_row(row):
+    for i in range(len(row)):
+        row[i] = -row[i]
+
+
+@cuda.jit(device=True, inline="never")
+def negate_all(x):
+    if x.ndim == 0:
+        x[()] = -x[()]
+    elif x.ndim == 1:
+        negate_row(x)
+    elif x.ndim == 2:
+        for i in range(len(x)):
+            negate_row(x[i])
+    else:
+        for i in range(len(x)):
+            for j in range(x.shape[1]):
+                negate_row(x[i, j])
+
+
 @kernel
 def negate(s):
-    for index in range(s.x.size):
-        s.x.flat[index] = -s.x.flat[index]
+    negate_all(s.x)
 
 
 @pytest.mark.parametrize("name", VIEWS)
@@ -138,7 +158,9 @@ def by_callee(s):
     clear(s.x)
 
 
-@pytest.mark.parametrize("write", [by_item, by_atomic, by_flat, by_slice, by_callee])
+@pytest.mark.parametrize(
+    "write", [by_item, by_atomic, pytest.param(by_flat, marks=pytest.mark.not_on_mlir(".flat[i]")), by_slice, by_callee]
+)
 def test_a5_read_only_arrays(write, device):
     frozen = arange()
     frozen.flags.writeable = False

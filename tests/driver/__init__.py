@@ -35,6 +35,7 @@ class Driver:
         atexit.register(self._library.driver_stop)
         if execute:
             _execute.watch_numba()
+            _execute.watch_mlir()
 
     def reset(self) -> None:
         """Finishes pending work, then clears counts, launches, violations, faults and the memory limit."""

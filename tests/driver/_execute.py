@@ -4,6 +4,7 @@ import ctypes
 import functools
 import gc
 import hashlib
+import importlib.util
 import json
 import tempfile
 import traceback
@@ -40,6 +41,22 @@ def watch_numba() -> None:
         return cubin
 
     CUDACodeLibrary.get_cubin = get_and_register_cubin
+
+
+def watch_mlir() -> None:
+    """Registers each cubin that adapt makes with numba-cuda-mlir, if that is installed."""
+    if not importlib.util.find_spec("numba_cuda_mlir"):
+        return
+    from adapt._compile.mlir.adapter import Mlir
+
+    binary = Mlir.binary
+
+    def make_and_register(*args: Any) -> Any:
+        made, ir = binary(*args)
+        register(made.cubin, ir.modules)
+        return made, ir
+
+    Mlir.binary = make_and_register
 
 
 @functools.cache
@@ -87,15 +104,14 @@ class Executor:
     def _store(self, launch: RawLaunch, fault: Any) -> None:
         """Leaves an exception where a debug=True kernel does on a GPU. Only the first is kept."""
 
-        def variable(name: str) -> ctypes.c_int:
-            address = self._library.driver_global(launch.module, launch.name + f"__{name}__".encode())
-            if not address:
-                raise LookupError(f"It stopped with {fault}, and its module has no global for that.")
-            return ctypes.c_int.from_address(address)
-
-        if variable("errcode").value:
-            return
-        variable("errcode").value = fault.status
-        for axis, thread, block in zip("xyz", fault.thread, fault.block, strict=True):
-            variable(f"tid{axis}").value = thread
-            variable(f"ctaid{axis}").value = block
+        find = functools.partial(self._library.driver_global, launch.module)
+        if words := find(b"adapt_fault"):  # where adapt's MLIR kernels keep all seven
+            addresses = [words + 4 * index for index in range(7)]
+        else:
+            parts = ["errcode", *(register + axis for register in ("ctaid", "tid") for axis in "xyz")]
+            addresses = [find(launch.name + f"__{part}__".encode()) for part in parts]
+        if not all(addresses):
+            raise LookupError(f"It stopped with {fault}, and its module has no global for that.")
+        if not ctypes.c_int.from_address(addresses[0]).value:
+            for address, value in zip(addresses, (fault.status, *fault.block, *fault.thread), strict=True):
+                ctypes.c_int.from_address(address).value = value

@@ -23,7 +23,7 @@ from adapt import (
     kernel,
     struct,
 )
-from tests.common import Pair, S, arange, double, fetch, paths, run_once
+from tests.common import Pair, S, arange, array_parameters, double, fetch, paths, run_once
 
 
 @struct
@@ -130,7 +130,7 @@ def test_star_arguments(device):
 
 def test_f4_a_scalar_travels_by_value():
     ptx = kernel(scale).ptx(Scaled(arange()))
-    assert re.findall(r"\.param \.(\w+)", ptx)[7:] in (["f32"], ["b32"])
+    assert re.findall(r"\.param \.(\w+)", ptx)[array_parameters() :] in (["f32"], ["b32"])
 
 
 def test_s2_a_python_float_is_float32_in_the_kernel():

@@ -114,7 +114,7 @@ def test_a_mutable_struct_is_read_again_whatever_changes(device):
 def test_a_loose_array_is_read_again():
     @kernel
     def count(x):
-        x.flat[0] = x.shape[0]
+        x[0, 0] = x.shape[0]
 
     x = np.zeros((2, 3))
     count[1, 1](x)

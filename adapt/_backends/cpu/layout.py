@@ -37,11 +37,13 @@ def parameters(module: Module, entry: str) -> Parameters:
         raise KernelError.at("kernel", "a function that returns a status or nothing", f"a result of {result}")
     fields, end = [], 0
     for kind in kinds[returns_status:]:
-        if kind not in _SCALAR_BYTES:
+        pair = re.fullmatch(r"\{ (float|double), \1 \}", kind)  # a complex number
+        part = pair[1] if pair else kind
+        if part not in _SCALAR_BYTES:
             raise KernelError.at("kernel", "arguments flattened to scalars", f"an argument of type {kind}")
-        offset = _round_up(end, _SCALAR_BYTES[kind])
+        offset = _round_up(end, _SCALAR_BYTES[part])
         fields.append((kind, offset))
-        end = offset + _SCALAR_BYTES[kind]
+        end = offset + _SCALAR_BYTES[part] * (2 if pair else 1)
     return Parameters(fields, end, returns_status)
 
 

@@ -15,14 +15,14 @@ _LONG_ARRAY = re.compile(r"\[\d{3}")
 # LLVM intrinsics that every host can compile, at worst into a call to libc or libm.
 _PORTABLE = re.compile(
     r"llvm\.(abs|assume|bitreverse|bswap|ceil|copysign|cos|ctlz|ctpop|cttz|exp|exp2|expect|fabs|floor|fma"
-    r"|fmuladd|fsh[lr]|lifetime|log|log10|log2|m(ax|in)(num|imum)|mem(cpy|move|set)|nearbyint|pow|rint|round"
+    r"|fmuladd|frexp|fsh[lr]|ldexp|lifetime|log|log10|log2|m(ax|in)(num|imum)|mem(cpy|move|set)|nearbyint|pow|rint|round"
     r"|sin|sqrt|stack(save|restore)|trunc|[su](max|min)|[su](add|sub|mul)\.with\.overflow)(\..+)?"
 )
 
 # The first pattern to match a whole symbol names its feature.
 _FEATURES = (
     (r"cudaCG.*", "a cooperative grid group (cuda.cg.this_grid)"),
-    (r"NRT_.*", "memory allocation inside a kernel"),
+    (r"NRT_.*|malloc", "memory allocation inside a kernel"),
     (r"ptx brkpt;.*", "breakpoint()"),
     (r".*fp8.*", "8-bit floats"),
     (r".*(?:bfloat16|bf16).*", "bfloat16"),

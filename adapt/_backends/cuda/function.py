@@ -35,7 +35,8 @@ class Function:
             module = driver.call("cuModuleLoadData", binary.cubin)
             driver.release_with(self, device, "cuModuleUnload", module)
             self.handle = driver.call("cuModuleGetFunction", module, binary.entry.encode())
-            self.fault_globals = [driver.call("cuModuleGetGlobal", module, s.encode())[0] for s in binary.fault_symbols]
+            found = [driver.call("cuModuleGetGlobal", module, name.encode()) for name in binary.fault_symbols]
+            self.fault_globals = [int(start) + offset for start, size in found for offset in range(0, size, 4)]
             self.most_threads: int = driver.call("cuFuncGetAttribute", _attribute("MAX_THREADS_PER_BLOCK"), self.handle)
             static = driver.call("cuFuncGetAttribute", _attribute("SHARED_SIZE_BYTES"), self.handle)
             self.most_shared: int = driver.attribute(device, "MAX_SHARED_MEMORY_PER_BLOCK_OPTIN") - static

@@ -1,0 +1,63 @@
+"""Finds a compiler's own twin of something that a kernel took from the other compiler, or from Numba itself."""
+
+import importlib
+import sys
+import types
+from typing import Any
+
+from adapt._compile import members
+from adapt._compile.compiler import Compiler
+
+_PACKAGES = {"numba-cuda": "numba", "mlir": "numba_cuda_mlir"}
+_SUBMODULES = "", ".libdevice"
+
+
+def replace_globals(compiler: Compiler, state: Any) -> None:
+    """A compiler pass."""
+    for block in state.func_ir.blocks.values():
+        for statement in block.body:
+            node = getattr(statement, "value", None)
+            if type(node).__name__ in ("Global", "FreeVar") and node is not None:
+                node.value = twin(compiler, node.value)
+
+
+def twin(compiler: Compiler, value: Any) -> Any:
+    """`value` itself if it needs none, or has none."""
+    source = value.py_func if members.is_dispatcher(value) else getattr(value, "_defn", value)
+    name = source.__name__ if isinstance(source, types.ModuleType) else getattr(source, "__module__", None)
+    package = name.partition(".")[0] if isinstance(name, str) else ""
+    if name == "numba_cuda_mlir.numba_cuda.random":
+        working = importlib.import_module("numba.cuda.random")
+        return working if source is sys.modules[name] else twin(compiler, getattr(working, source.__name__))
+    if package not in _PACKAGES.values() or package == _PACKAGES[compiler.name]:
+        return value
+    if isinstance(value, types.ModuleType):
+        return _module(compiler, value)
+    if hasattr(value, "unify") and not isinstance(value, type):
+        return _numba_type(compiler, value)
+    key = getattr(source, "__name__", "")
+    if name == "numba.cuda.random" and members.is_dispatcher(value):
+        return compiler.device_function(source)  # numba-cuda-mlir's own are stubs, but it can compile these
+    if key == "literal_unroll":
+        return compiler.internal("misc.special").literal_unroll
+    if ".cuda" not in name and ".numba_cuda" not in name:  # type: ignore[operator]
+        return value
+    homes = (importlib.import_module(compiler.cuda.__name__ + suffix) for suffix in _SUBMODULES)
+    return next((getattr(home, key) for home in homes if hasattr(home, key)), value)
+
+
+def _module(compiler: Compiler, module: types.ModuleType) -> Any:
+    last = module.__name__.rpartition(".")[2]
+    if last in ("cuda", "numba_cuda"):
+        return compiler.cuda
+    if last == "types":
+        return compiler.types
+    if last == "libdevice":
+        return importlib.import_module(f"{compiler.cuda.__name__}.{last}")
+    return module if last == "random" else getattr(compiler.cuda, last, module)
+
+
+def _numba_type(compiler: Compiler, kind: Any) -> Any:
+    if type(kind).__name__ == "Array":
+        return compiler.types.Array(_numba_type(compiler, kind.dtype), kind.ndim, kind.layout)
+    return getattr(compiler.types, {"bool": "boolean"}.get(str(kind), str(kind)), kind)

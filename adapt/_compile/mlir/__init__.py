@@ -1,0 +1,8 @@
+"""The adapter for numba-cuda-mlir. It has a copy of Numba's front end, so all that comes before typing is shared.
+
+adapter     compiles, and packs arrays as its dispatcher does
+tuples      the lowering that it lacks for tuples, and so for structs
+repairs     what it lowers wrongly
+faults      exceptions with their place, and bounds checks
+dialect     its LLVM IR, put as numba-cuda would put it, for the CPU back end and the search for writes
+"""

@@ -1,0 +1,163 @@
+"""Compiles with numba-cuda-mlir."""
+
+import contextlib
+import importlib
+import re
+import threading
+import weakref
+from collections.abc import Iterator
+from types import SimpleNamespace
+from typing import Any
+
+import numba_cuda_mlir
+from numba_cuda_mlir import cuda, mlir_compiler, mlir_lowering, mlir_optimization
+from numba_cuda_mlir._mlir import ir
+from numba_cuda_mlir._mlir.passmanager import PassManager
+from numba_cuda_mlir.lowering_utilities import context, llvm_utils
+from numba_cuda_mlir.numba_cuda import types
+from numba_cuda_mlir.numba_cuda.cudadrv import devices
+
+from adapt._compile import diagnostics, hooks, members
+from adapt._compile.blueprint import argument_types
+from adapt._compile.compiler import Binary, Compiler, Ir, Request, carveout_percent
+from adapt._compile.foreign import twin
+from adapt._compile.hooks import replaced, wrapped
+from adapt._compile.mlir import dialect, faults, repairs, tuples
+from adapt._errors import KernelError
+from adapt._memory.view import View
+
+_HOST_CC = (9, 0)
+
+
+class Mlir(Compiler):
+    name = "mlir"
+    cuda = cuda
+    types = types
+    array_data_index = 1
+    splits_complex = passes_none = False
+
+    def __init__(self) -> None:
+        self._request: Request | None = None
+        self._dispatchers: dict[Any, Any] = {}
+        self._made: weakref.WeakSet[Any] = weakref.WeakSet()
+
+    def internal(self, name: str) -> Any:
+        return importlib.import_module(f"numba_cuda_mlir.numba_cuda.{name}")
+
+    def versions(self) -> tuple[str, ...]:
+        return numba_cuda_mlir.__version__, importlib.import_module("llvmlite").__version__
+
+    def array_parameters(self, view: View) -> tuple[int, ...]:
+        by_bytes = view.split_elements or (view.dtype.names and not view.dtype.isalignedstruct)
+        unit = 1 if by_bytes else view.dtype.itemsize
+        return view.ptr, view.ptr, 0, *view.shape, *[stride // unit for stride in view.strides]
+
+    def array_parameter_count(self, ndim: int) -> int:
+        return 3 + 2 * ndim
+
+    def array_type(self, element: Any, ndim: int, order: str, split_elements: bool) -> Any:
+        return types.Array(element, ndim, order, aligned=not split_elements)
+
+    def device_function(self, function: Any) -> Any:
+        """Always a copy: a dispatcher keeps code for one target, and ours reports exceptions in its own way."""
+        assert self._request is not None
+        given = members.is_dispatcher(function)
+        if given and (function in self._made or members.is_library_code(function.py_func)):
+            return function
+        if function not in self._dispatchers:
+            source = function.py_func if given else function
+            fastmath = bool((function.targetoptions if given else self._request.options).get("fastmath"))
+            lineinfo = bool(self._request.options.get("lineinfo"))
+            jit = cuda.jit(device=True, fastmath=fastmath, lineinfo=lineinfo, annotations_as_signatures=False)
+            made = self._dispatchers[function] = jit(source)
+            self._made.add(made)
+            if given and not function._can_compile:
+                for signature in function.nopython_signatures:
+                    result, *args = (twin(self, kind) for kind in (signature.return_type, *signature.args))
+                    made._compile_as_device_callee(result(*args))
+                made.disable_compile()
+        return self._dispatchers[function]
+
+    def host_ir(self, request: Request) -> Ir:
+        with self._compiling(request, _HOST_CC, report=True):
+            return _llvm(self._optimised(request))
+
+    def ptx(self, request: Request, cc: tuple[int, int]) -> str:
+        with self._compiling(request, cc, report=request.debug):
+            return str(mlir_optimization.get_ptx(self._optimised(request)))
+
+    def binary(self, request: Request, cc: tuple[int, int]) -> tuple[Binary, Ir]:
+        with self._compiling(request, cc, report=request.debug):
+            result = self._front_end(request)
+            mlir_optimization.optimize(result)
+            facts, code = result.metadata, _llvm(result)
+        if facts.get("setup_callbacks") or facts.get("teardown_callbacks"):
+            raise KernelError.at("link", "code without setup or teardown callbacks", "code with them")
+        symbols = (faults.SYMBOL,) if request.debug and faults.SYMBOL in facts["mlir_module_optimized"] else ()
+        cooperative, carveout = bool(facts.get("use_cooperative")), carveout_percent(request.options)
+        return Binary(bytes(facts["cubin"]), code.entry, cooperative, carveout, symbols), code
+
+    def _front_end(self, request: Request) -> Any:
+        given = {name: value for name, value in request.options.items() if value is not None}
+        shared = {name: value for name, value in given.items() if name not in ("inline", "forceinline")}
+        options = cuda.jit(annotations_as_signatures=False, **shared)(request.function).targetoptions
+        return mlir_compiler.compile_mlir(request.function, None, argument_types(self, request), dict(options))
+
+    def _optimised(self, request: Request) -> Any:
+        """The first half of `mlir_optimization.optimize`. The second needs NVIDIA's assembler and linker."""
+        result = self._front_end(request)
+        with context.get_context():
+            module = result.metadata["mlir_module"]
+            PassManager.parse(mlir_optimization.get_base_pipeline()).run(module.operation)
+            lines = bool(request.options.get("lineinfo"))
+            result.metadata["mlir_module_optimized"] = module.operation.get_asm(enable_debug_info=lines)
+        return result
+
+    @contextlib.contextmanager
+    def _compiling(self, request: Request, cc: tuple[int, int], report: bool) -> Iterator[None]:
+        # The compiler asks the driver what to compile for, and there may be none.
+        gpu, ours = SimpleNamespace(device=SimpleNamespace(compute_capability=cc)), threading.get_ident()
+
+        def context_for(original: Any, *args: Any, **kwargs: Any) -> Any:
+            return gpu if threading.get_ident() == ours else original(*args, **kwargs)
+
+        with (
+            hooks.compiling(self, request),
+            wrapped(devices, "get_context", context_for),
+            replaced(mlir_compiler, "handle_lowering_error", _raise_again),
+            wrapped(mlir_lowering.MLIRLower, "lower_inst", _lower_with_place),
+            tuples.lowered(),
+            repairs.lowered(),
+            faults.lowered(report, check_bounds=request.debug),
+        ):
+            mlir_compiler.mlir_target.ensure_initialized()
+            outer = self._request, self._dispatchers
+            self._request, self._dispatchers = request, {}
+            try:
+                yield
+            finally:
+                self._request, self._dispatchers = outer
+
+
+def _llvm(result: Any) -> Ir:
+    with context.get_context():
+        module = ir.Module.parse(result.metadata["mlir_module_optimized"])
+        mlir_optimization.run_pre_codegen_patterns(module)
+        text = llvm_utils.translate_to_llvmir_text(mlir_optimization._get_single_gpu_module(module).operation)
+    (entry,) = re.findall(r'^define ptx_kernel void @"?([^"(]+)', text, re.M)
+    return Ir((dialect.translate(text, entry),), entry)
+
+
+def _lower_with_place(original: Any, lower: Any, statement: Any) -> None:
+    try:
+        original(lower, statement)
+    except Exception as error:
+        if not diagnostics.suspect.found and not members.is_library_code(lower.func_ir.func_id.func):
+            gap = NotImplementedError(f"numba-cuda-mlir cannot compile this line.\n{getattr(error, 'msg', error)}")
+            diagnostics.suspect.found = statement.loc, gap
+        raise
+
+
+def _raise_again(*_: object) -> None:
+    """In place of the compiler's own handler, which writes a log file and drops the reason."""
+    raise

@@ -1,0 +1,85 @@
+"""Lowerings that take the place of faulty ones in numba-cuda-mlir 0.6."""
+
+import contextlib
+import functools
+import operator
+from collections.abc import Iterator
+from typing import Any
+
+from numba_cuda_mlir._mlir.dialects import arith, memref
+from numba_cuda_mlir.lowering_utilities import index_of
+from numba_cuda_mlir.mlir_lowering import MLIRLower
+from numba_cuda_mlir.numba_cuda import types
+
+from adapt._compile.hooks import wrapped
+
+
+def _length(original: Any, lower: Any, target: Any, function: Any, args: Any, *rest: Any, **named: Any) -> None:
+    """Its `len` of an array is the number of elements, not of rows."""
+    kind = lower.get_numba_type(args[0].name) if len(args) == 1 and lower.load_var(function) is len else None
+    if type(kind) is types.Array and kind.ndim > 1:  # type: ignore[union-attr]
+        rows = memref.dim(lower.load_var(args[0]), index_of(0))
+        lower.store_var(target, lower.mlir_convert(rows, lower.get_mlir_type(target)))
+    else:
+        original(lower, target, function, args, *rest, **named)
+
+
+def _atomic(original: Any, lower: Any, target: Any, function: Any, args: Any, *rest: Any, **named: Any) -> None:
+    """Its atomics take a negative index to lie before the array, not to count from its end."""
+    if is_indexed_atomic(lower, function, args):
+        kind, index = lower.get_numba_type(args[1].name), lower.load_var(args[1])
+        many = isinstance(kind, types.BaseTuple)
+        pairs = enumerate(zip(kind, index, strict=True) if many else [(kind, index)])
+        found = [position_on_axis(lower, args[0], axis, *pair)[0] for axis, pair in pairs]
+        found = [lower.mlir_convert(position, lower.get_mlir_type(types.int64)) for position in found]
+        wrapped_index = type(target)(target.scope, f"{target.name}.index", target.loc)
+        lower.fndesc.typemap[wrapped_index.name] = types.UniTuple(types.int64, len(found)) if many else types.int64
+        lower.store_var(wrapped_index, tuple(found) if many else found[0])
+        args = [args[0], wrapped_index, *args[2:]]
+    original(lower, target, function, args, *rest, **named)
+
+
+def is_indexed_atomic(lower: Any, function: Any, args: Any) -> bool:
+    name = str(lower.get_numba_type(function.name))
+    return len(args) >= 3 and ".atomic." in name and "compare_and_swap" not in name
+
+
+def position_on_axis(lower: Any, array: Any, axis: int, kind: Any, index: Any) -> tuple[Any, Any]:
+    """An index counted from the start, and the size of its axis."""
+    size = memref.dim(lower.load_var(array), index_of(axis))
+    position = index_of(lower.lower_cast(kind, types.int64, lower.lower_literal_if_needed(index)))
+    return from_start(position, size), size
+
+
+def from_start(position: Any, size: Any) -> Any:
+    negative = arith.cmpi(arith.CmpIPredicate.slt, position, index_of(0))
+    return arith.select(negative, arith.addi(position, size), position)
+
+
+def _membership(original: Any, lower: Any, target: Any, function: Any, items: Any, sought: Any) -> None:
+    """Its `in` allocates memory and never frees it. `literal_unroll` is made of this."""
+    kinds = [lower.get_numba_type(variable.name) for variable in (items, sought)]
+    integers = isinstance(kinds[0], types.BaseTuple) and all(map(_fits_int64, [*kinds[0], kinds[1]]))
+    if not (function is operator.contains and integers and len(kinds[0])):
+        original(lower, target, function, items, sought)
+        return
+    value, *candidates = (
+        lower.lower_cast(kind, types.int64, lower.lower_literal_if_needed(item))
+        for kind, item in zip([kinds[1], *kinds[0]], [lower.load_var(sought), *lower.load_var(items)], strict=True)
+    )
+    matches = (arith.cmpi(arith.CmpIPredicate.eq, value, candidate) for candidate in candidates)
+    lower.store_var(target, functools.reduce(arith.ori, matches))
+
+
+def _fits_int64(kind: Any) -> bool:
+    return isinstance(kind, types.Integer) and (kind.signed or kind.bitwidth < 64)
+
+
+@contextlib.contextmanager
+def lowered() -> Iterator[None]:
+    with (
+        wrapped(MLIRLower, "lower_call_expr_assign", _length),
+        wrapped(MLIRLower, "lower_call_expr_assign", _atomic),
+        wrapped(MLIRLower, "lower_binop_expr_assign", _membership),
+    ):
+        yield
