@@ -18,6 +18,31 @@ def test_the_demo(run, device):
     assert [line.split()[1] for line in lines[2:]] == ["-0.169075164", "-0.169087605"]
 
 
+@pytest.mark.parametrize(
+    ("example", "expected"),
+    [
+        ("founding_mistake", "class Foo(Generic[A]):"),
+        ("custom_target", "float16[100]"),
+        ("twenty_arguments", "the same: True"),
+        ("torch_tensors", "learned [1.0, 2.0, 3.0]"),
+    ],
+)
+def test_an_example(example, expected, run):
+    assert expected in run("-m", f"examples.{example}")
+
+
+def test_the_cavity_example(run, tmp_path):
+    picture = tmp_path / "flow.png"
+    difference = run("-m", "examples.cavity", "--cells", 24, "--picture", picture).splitlines()[0].split()[-1]
+    assert float(difference) < 0.02 and picture.read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_dask_example():
+    lines = python("-m", "examples.dask_sweep", "--cells", 24).stdout.splitlines()
+    assert len(lines) == 4 and all(line.endswith("on cpu") for line in lines)
+    assert -0.26 < float(lines[2].split()[-3].rstrip(",")) < -0.2  # the published centre line alone reaches -0.21
+
+
 def test_the_report_runs_a_kernel_on_each_device(run, device):
     lines = [line for line in run("-m", "adapt").splitlines() if line.startswith(device)]
     assert lines and all(line.endswith((": ok", ": not installed")) for line in lines)

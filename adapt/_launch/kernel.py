@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import os
 import re
 import types
 from collections.abc import Callable
@@ -11,10 +12,10 @@ import numpy as np
 
 from adapt._compile import compilers, members
 from adapt._errors import DeviceError, KernelError, LaunchError, did_you_mean
-from adapt._launch import geometry
+from adapt._launch import geometry, pickling
 from adapt._launch.launcher import Launcher
 from adapt._launch.parameters import Parameters
-from adapt._launch.specialisations import Specialisations
+from adapt._launch.specialisations import Settings, Specialisations
 from adapt._schema.scalars import is_scalar_type
 
 P = ParamSpec("P")
@@ -29,9 +30,13 @@ _MOST_LAUNCHERS = 256
 class Kernel(Generic[P]):
     """A function that runs on a grid of threads. Launch it with `k[grid, block](...)` or `k.over(shape)(...)`."""
 
-    def __init__(self, specialisations: Specialisations) -> None:
-        functools.update_wrapper(self, specialisations.function)
-        self._specialisations = specialisations
+    def __init__(
+        self, function: Callable[..., Any], token: str, scalar_types: dict[int, type], settings: Settings
+    ) -> None:
+        """`token` stays the same in every process that the kernel is sent to."""
+        functools.update_wrapper(self, function)
+        self._token, self._scalar_types = token, scalar_types
+        self._specialisations = Specialisations(function, Parameters(function, scalar_types), settings)
         self._launchers: dict[Any, Launcher[P]] = {}
 
     def __getitem__(self, config: tuple[Any, ...]) -> Launcher[P]:
@@ -94,6 +99,16 @@ class Kernel(Generic[P]):
             name, f"{name}[grid, block](...) or {name}.over(shape)(...)", "a call with no launch shape"
         )
 
+    @functools.cached_property
+    def _portable(self) -> Any:
+        return pickling.portable(self._specialisations.function, pickling.found_by_name(self))
+
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        if self.__module__ != "__main__" and pickling.found_by_name(self):
+            return self._specialisations.function.__qualname__
+        arguments = self._token, self._scalar_types, self._specialisations.settings
+        return pickling.receive, (self._token, Kernel, self._portable, arguments)
+
     def __repr__(self) -> str:
         return f"<kernel {self._name}>"
 
@@ -154,9 +169,8 @@ def kernel(
             fix = did_you_mean(name, _OPTIONS)
             raise KernelError.at("@kernel", f"an option among {', '.join(_OPTIONS)}", repr(name), fix)
     options = {name: value for name, value in given.items() if name in _OPTIONS} | numba_options
-    parameters = Parameters(function, scalar_types)
     debug = debug or bool(given.get("debug"))
-    return Kernel(Specialisations(function, parameters, on, compiler, debug, cache, options))
+    return Kernel(function, os.urandom(16).hex(), scalar_types, Settings(on, compiler, debug, cache, options))
 
 
 def _declared_scalars(dispatcher: Any) -> dict[int, type]:

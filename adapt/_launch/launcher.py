@@ -71,7 +71,7 @@ class Launcher(Generic[P]):
     def _launch_for(self, flats: list[Flat]) -> CpuLaunch | GpuLaunch | None:
         kinds: tuple[Kind, ...] = tuple([flat.kind for flat in flats])
         route = self._kernel.route(kinds, flats)
-        device = route.device(flats, self._kernel.on)
+        device = route.device(flats, self._kernel.settings.on)
         if launch := self._launches.get((route, device)):
             return launch
         geometry = self._geometry

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from adapt._compile import compilers
 from adapt._compile.compiler import Request
@@ -15,19 +15,19 @@ from adapt._launch.parameters import Parameters
 from adapt._launch.route import Route
 
 
+class Settings(NamedTuple):
+    """The arguments of `@kernel`."""
+
+    on: str
+    compiler: str | None
+    debug: bool
+    cache: bool
+    options: Mapping[str, Any]
+
+
 class Specialisations:
-    def __init__(
-        self,
-        function: Callable[..., Any],
-        parameters: Parameters,
-        on: str,
-        compiler: str | None,
-        debug: bool,
-        cache: bool,
-        options: Mapping[str, Any],
-    ) -> None:
-        self.function, self.parameters, self.on = function, parameters, on
-        self.compiler, self.debug, self.cache, self.options = compiler, debug, cache, options
+    def __init__(self, function: Callable[..., Any], parameters: Parameters, settings: Settings) -> None:
+        self.function, self.parameters, self.settings = function, parameters, settings
         self.programs: dict[tuple[tuple[Layout, ...], bool], Program] = {}
         self._routes: dict[tuple[Kind, ...], Route] = {}
         self._lock = threading.RLock()
@@ -41,16 +41,16 @@ class Specialisations:
     def _new_route(self, flats: Sequence[Flat]) -> Route:
         from adapt._compile import selection, usage  # not at the top, to keep `import adapt` quick
 
-        compiler = compilers.load(self.compiler or compilers.choose(self.function))
+        compiler = compilers.load(self.settings.compiler or compilers.choose(self.function))
         uses = usage.analyse(compiler, self.function, tuple(flat.kind.layout for flat in flats))
         selections = [selection.select(use) for use in uses]
         layouts = tuple(chosen.layout for chosen in selections)
         for name, layout in zip(self.parameters.names, layouts, strict=True):
             if isinstance(layout, Unreadable):
                 raise LaunchError.at(name, "a tuple of structs, arrays, scalars and None", f"one with {layout.got}")
-        debug = self.debug or os.environ.get("ADAPT_DEBUG", "") not in ("", "0")
+        debug = self.settings.debug or os.environ.get("ADAPT_DEBUG", "") not in ("", "0")
         if (layouts, debug) not in self.programs:
-            request = Request(self.function, layouts, debug, self.options, self.cache)
+            request = Request(self.function, layouts, debug, self.settings.options, self.settings.cache)
             self.programs[layouts, debug] = Program(compiler, request)
         return Route(
             self.function.__name__, self.programs[layouts, debug], [chosen.leaves for chosen in selections], flats

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, dataclass_transform, overload
 
 from adapt._errors import FieldError, Problem, StructDefinitionError
-from adapt._schema import classes, dunders, loading, pydantic_support
+from adapt._schema import classes, dunders, loading, pickling, pydantic_support
 from adapt._schema.schema import schema_of
 from adapt._schema.specifiers import array, host, static
 from adapt._schema.values import UNSET, checked_tree
@@ -58,6 +58,9 @@ def _make_struct(cls: Any, kw_only: bool) -> Any:
     if "__eq__" not in own:
         added |= {"__eq__": dunders.equal, "__hash__": dunders.hash_of}
     added["__repr__"] = dunders.show
+    added["__getstate__"] = pickling.getting_state(cls)
+    if not hasattr(cls, "__copy__"):
+        added["__copy__"] = pickling.shallow_copy
     if "__pydantic_validator__" not in vars(cls):  # a pydantic dataclass has a schema already
         added["__get_pydantic_core_schema__"] = classmethod(loading.pydantic_schema)
         if classes.parameters(cls) and "__class_getitem__" not in vars(cls):

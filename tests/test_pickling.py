@@ -1,0 +1,146 @@
+"""Structs and kernels on their way to other processes."""
+
+import copy
+import io
+import pickle
+import pickletools
+from typing import Generic
+
+import cloudpickle
+import numpy as np
+import pytest
+from numba import cuda
+
+from adapt import A, FieldError, adapt, f32, host, kernel, static, struct
+from tests.common import ROOT, Pair, S, arange, double, fetch, python, view
+
+
+@struct
+class Stored(Generic[A]):
+    inner: Pair[A]
+    more: tuple[A, ...]
+    rate: f32 = 0.1
+    tile: int = static(default=4)
+    notes: object = host(default=("a", 1))
+
+
+def stored():
+    a = arange(4)
+    return Stored(Pair(a, arange(3)[::-1]), (a,))
+
+
+def assert_whole(s):
+    assert s.inner.a is s.more[0]
+    s = fetch(s)
+    assert (s.inner.a.tolist(), s.inner.b.tolist(), s.tile, s.notes) == ([0, 1, 2, 3], [2, 1, 0], 4, ("a", 1))
+    assert type(s) is Stored and type(s.rate) is np.float32 and s.rate == np.float32(0.1)
+
+
+@pytest.mark.parametrize("module", [pickle, cloudpickle])
+def test_a_struct_keeps_its_values_and_no_pointer(module, device):
+    s = adapt(stored(), to=device)
+    before = module.dumps(s)
+    kernel(lambda s: None)[1, 1](s)
+    listing = io.StringIO()
+    pickletools.dis(before, listing)
+    assert module.dumps(s) == before and str(view(s.inner.a).ptr) not in listing.getvalue()
+    assert "adapt." not in listing.getvalue()
+    assert_whole(pickle.loads(before))
+
+
+def test_a_stored_struct_still_opens():
+    assert_whole(pickle.loads((ROOT / "tests/data/struct-0.1.pickle").read_bytes()))
+
+
+def test_copies_stay_on_their_device(device):
+    s = adapt(stored(), to=device)
+    shallow, deep = copy.copy(s), copy.deepcopy(s)
+    assert shallow.more[0] is s.more[0] and type(deep.more[0]) is type(s.more[0])
+    double.over(4)(S(s.inner.a))
+    assert_whole(deep)
+
+
+def test_an_importable_kernel_goes_by_name():
+    assert pickle.loads(pickle.dumps(double)) is pickle.loads(cloudpickle.dumps(double)) is double
+
+
+def test_any_other_goes_without_its_code_and_arrives_once():
+    @kernel(fastmath=True)
+    def triple(s, by: f32 = 3):
+        s.x[cuda.grid(1)] *= by
+
+    before = cloudpickle.dumps(triple)
+    triple[1, 2](S(arange()))
+    assert len(cloudpickle.dumps(triple)) == len(before)
+    arrived, s = pickle.loads(before), S(arange())
+    assert arrived.signatures == [] and arrived is pickle.loads(before)
+    arrived[1, 2](s)
+    assert s.x[1] == 3 and arrived.signatures == triple.signatures
+
+
+def test_an_error_keeps_its_problems():
+    with pytest.raises(FieldError) as raised:
+        Stored(Pair(arange(), arange()), (), rate=1e40)
+    arrived = pickle.loads(pickle.dumps(raised.value))
+    assert (type(arrived), str(arrived), arrived.problems) == (FieldError, str(raised.value), raised.value.problems)
+
+
+SCRIPT = """
+from __future__ import annotations
+import enum, multiprocessing, os, pickle
+from typing import Generic
+import distributed, numpy as np
+from numba import cuda
+from adapt import A, Array, adapt, array, f32, kernel, static, struct
+
+class Mode(enum.Enum):
+    ADD = "add"
+
+@cuda.jit(device=True)
+def tenth(x):
+    return x / 10
+
+@struct
+class Job(Generic[A]):
+    x: A = array(np.float64, "n")
+    gain: f32 = 1
+    mode: Mode = static(default=Mode.ADD)
+    def first(self):
+        return tenth(self.x[0])
+
+@kernel
+def work(job: Job[Array], bias: np.float32):
+    if job.mode is Mode.ADD:
+        job.x[1] = job.first() * job.gain + bias
+
+def task(k, job):
+    job = adapt(job, to="auto", copy=True)
+    k[1, 1](job, 0.1)
+    return job, len(k.signatures), os.getpid()
+
+if __name__ == "__main__":
+    jobs = [Job(np.full(2, 10.0), gain) for gain in range(6)]
+    results = [task(pickle.loads(pickle.dumps(work)), jobs[1])]
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        results += pool.starmap(task, [(work, jobs[2])])
+    with distributed.LocalCluster(2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        with distributed.Client(cluster) as client:
+            workers = list(client.nthreads()) * 3
+            results += client.gather([client.submit(task, work, j, workers=w) for j, w in zip(jobs, workers)])
+    assert all(type(job) is Job and compiled == 1 for job, compiled, _ in results)
+    assert [job.x[1] for job, _, _ in results] == [g + float(np.float32(0.1)) for g in (1, 2, *range(6))]
+    print(len({pid for _, _, pid in results}), "processes")
+"""
+
+
+def test_a_scripts_own_structs_and_kernels_run_on_workers(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    (tmp_path / "script.py").write_text(SCRIPT)
+    assert python(tmp_path / "script.py").stdout == "4 processes\n"
+
+
+def test_so_do_a_notebooks(tmp_path):
+    """No worker can import these, so all goes by value."""
+    start, end = SCRIPT.index("    with multiprocessing"), SCRIPT.index("    with distributed")
+    script = SCRIPT[:start] + "    results.append(task(work, jobs[2]))\n" + SCRIPT[end:]
+    assert python("-c", script).stdout == "3 processes\n"
