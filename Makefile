@@ -7,10 +7,14 @@ OLDEST_MYPY = 1.16.0
 BEHAVIOUR = tests/compile tests/convert tests/launch tests/memory tests/test_workloads.py
 BIN = .venv/bin
 
-.PHONY: demo bench test test-new-python lint clean
+.PHONY: demo example bench docs test test-new-python lint clean
 
 demo: .venv-demo/ready
 	.venv-demo/bin/python -m examples.solar_system
+
+# NAME=dask_sweep picks another of examples/.
+example: .venv/ready
+	$(BIN)/python -m examples.$(or $(NAME),cavity)
 
 # The test driver takes the place of libcuda for a whole process, so its tests have a run of their own.
 test: .venv/ready
@@ -30,6 +34,9 @@ test-new-python:
 # SUITES="launch gpu" picks some. With a GPU, this measures the GPU rows too.
 bench: .venv/ready
 	$(BIN)/python -m benches $(SUITES)
+
+docs: .venv/ready
+	$(BIN)/mkdocs build --strict
 
 lint: .venv/ready
 	$(BIN)/ruff check

@@ -1,23 +1,28 @@
 """A field typed as one library's array cannot follow its data to another device. adapt says so at once."""
 
-from dataclasses import make_dataclass
+from dataclasses import dataclass
 from typing import Generic
 
 import numpy as np
+from numpy.typing import NDArray
 
-from adapt import A, StructDefinitionError, adapt, describe, struct
+from adapt import A, StructDefinitionError, adapt, check, describe, struct
 
-# This is `class Foo: x: np.ndarray`. Written that way, mypy would refuse this file.
-Mistaken = make_dataclass("Foo", [("x", np.ndarray)])
+
+@dataclass
+class Mistaken:
+    x: NDArray[np.float64]
+
+
 try:
-    adapt(Mistaken(np.zeros(3)), to="auto")
+    check(Mistaken)  # as would `@struct` on the class, `adapt` of an instance, or mypy on either
 except StructDefinitionError as error:
     print(f"StructDefinitionError: {error}\n")
 
 
 @struct
-class Foo(Generic[A]):
+class Mended(Generic[A]):
     x: A
 
 
-print(describe(adapt(Foo(np.zeros(3)), to="auto")))
+print(describe(adapt(Mended(np.zeros(3)), to="auto")))

@@ -21,7 +21,7 @@ def test_the_demo(run, device):
 @pytest.mark.parametrize(
     ("example", "expected"),
     [
-        ("founding_mistake", "class Foo(Generic[A]):"),
+        ("founding_mistake", "class Mistaken(Generic[A]):"),
         ("custom_target", "float16[100]"),
         ("twenty_arguments", "the same: True"),
         ("torch_tensors", "learned [1.0, 2.0, 3.0]"),

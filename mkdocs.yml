@@ -1,0 +1,39 @@
+site_name: adapt
+theme:
+  name: readthedocs
+  highlightjs: false  # it would load from a CDN
+nav:
+  - Install: index.md
+  - tutorial.md
+  - structs.md
+  - moving.md
+  - kernels.md
+  - cpu.md
+  - typing.md
+  - extending.md
+  - dask.md
+  - errors.md
+  - migrating.md
+  - support.md
+  - performance.md
+  - api.md
+  - architecture.md
+validation:
+  anchors: warn
+  omitted_files: warn
+markdown_extensions:
+  - pymdownx.superfences
+  - pymdownx.highlight:
+      noclasses: true
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [.]
+          options:
+            heading_level: 3
+            show_root_heading: true
+            show_root_full_path: false
+            show_source: false
+            show_bases: false

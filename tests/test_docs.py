@@ -1,0 +1,29 @@
+"""Each page's Python blocks run as one program. A text block after one is what it prints, with ... for anything."""
+
+import doctest
+import re
+
+import pytest
+
+import adapt
+from tests.common import ROOT, python
+
+PAGES = [
+    page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))] if "```python" in page.read_text()
+]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_page_prints_what_it_shows(page, device, request, tmp_path, monkeypatch):
+    blocks = re.findall(r"^```(python|text)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+    code, shown = ("".join(text for kind, text in blocks if kind == wanted) for wanted in ("python", "text"))
+    shown += "".join(f"{comment}\n" for comment in re.findall(r"^print\(.*  # (.*)", code, re.MULTILINE))
+    (tmp_path / "page.py").write_text(code)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    printed = python(tmp_path / "page.py", driver=bool(request.node.get_closest_marker("driver"))).stdout
+    assert shown and doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed
+
+
+def test_the_reference_has_every_public_name():
+    text = (ROOT / "docs/api.md").read_text()
+    assert [name for name in adapt.__all__ if f"::: adapt.{name}\n" not in text and f"`{name}`" not in text] == []
