@@ -1,6 +1,8 @@
 """The host's cost of a launch. Run as a program it is on the recording driver; `benches.gpu` has it on a GPU."""
 
+import dataclasses
 import functools
+import itertools
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -62,6 +64,7 @@ def contenders(s: Any) -> dict[str, Work]:
     k, with_scalar = kernel(wide.body(32)), kernel(wide.body(32, scalar=True))
     mutable = type(wide.instance(32, frozen=False))(*wide.arrays(s), ALPHA)
     unpacked, args = kernel(wide.body(32, loose=True)), (*wide.arrays(s), np.float32(ALPHA))
+    scalars = itertools.cycle([ALPHA, 2 * ALPHA])
     with_swap, by_hand = swapping(adapt(wide.instance(8), to="cuda"))
     return {
         "struct": lambda: k[1, SIZE](s),
@@ -69,6 +72,7 @@ def contenders(s: Any) -> dict[str, Work]:
         "scalar": lambda: with_scalar[1, SIZE](s, ALPHA),
         "bound": k[1, SIZE].bind(s),
         "mutable": ours(32, mutable),
+        "replace": lambda: k[1, SIZE](dataclasses.replace(s, alpha=next(scalars))),
         "unpacked": lambda: unpacked[1, SIZE](*args),
         "bare": bare(k, s),
         "numba": loose(32, s),
@@ -94,6 +98,7 @@ def report(t: dict[str, float], most_over_bare: float) -> None:
     within("The same, through `.bind`", t["bound"], bare_call, t["bare"], 1.5)
     faster("`swap` and launch, 8 arrays", t["swap"], numba, t["numba swap"], 10)
     faster("Mutable dataclass of 32 arrays", t["mutable"], numba, t["numba"])
+    faster("`replace` of the scalar and launch, 32 arrays", t["replace"], numba, t["numba"])
     faster("32 loose arrays", t["unpacked"], numba, t["numba"])
 
 

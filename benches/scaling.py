@@ -25,7 +25,7 @@ def copying(count: int, size: int) -> Work:
 
 
 def packing(count: int) -> Work:
-    """Every launch has a new struct with a new scalar, so nothing remembered can help."""
+    """Every launch has a new struct, with a new scalar."""
     s, k, scalars = wide.instance(count), kernel(on="cpu")(wide.body(3)), iter(range(10**9))
 
     def launch() -> None:

@@ -9,5 +9,6 @@ parameters by itself. Everything else that a struct can do is rewritten away bef
     desugar     methods, operators, constructors and constants become plain calls and values
     probe       a trial type inference, which tells `desugar` where the structs are
 
-Those modules see a compiler only through `Compiler`, and each compiler has one adapter.
+Those modules see a compiler only through `Compiler`, which `numba_cuda` and `mlir` implement. `program` holds one
+specialisation's code for each device, `effects` reads its writes from the IR, and `cache` keeps it on disk.
 """

@@ -9,7 +9,6 @@ from adapt._compile import members
 from adapt._compile.compiler import Compiler
 
 _PACKAGES = {"numba-cuda": "numba", "mlir": "numba_cuda_mlir"}
-_SUBMODULES = "", ".libdevice"
 
 
 def replace_globals(compiler: Compiler, state: Any) -> None:
@@ -24,8 +23,8 @@ def replace_globals(compiler: Compiler, state: Any) -> None:
 def twin(compiler: Compiler, value: Any) -> Any:
     """`value` itself if it needs none, or has none."""
     source = value.py_func if members.is_dispatcher(value) else getattr(value, "_defn", value)
-    name = source.__name__ if isinstance(source, types.ModuleType) else getattr(source, "__module__", None)
-    package = name.partition(".")[0] if isinstance(name, str) else ""
+    name = source.__name__ if isinstance(source, types.ModuleType) else str(getattr(source, "__module__", ""))
+    package = name.partition(".")[0]
     if name == "numba_cuda_mlir.numba_cuda.random":
         working = importlib.import_module("numba.cuda.random")
         return working if source is sys.modules[name] else twin(compiler, getattr(working, source.__name__))
@@ -40,10 +39,10 @@ def twin(compiler: Compiler, value: Any) -> Any:
         return compiler.device_function(source)  # numba-cuda-mlir's own are stubs, but it can compile these
     if key == "literal_unroll":
         return compiler.internal("misc.special").literal_unroll
-    if ".cuda" not in name and ".numba_cuda" not in name:  # type: ignore[operator]
+    if value is not getattr(sys.modules.get(name), key, None) or "cuda." not in name:  # only what `cuda` could export
         return value
-    homes = (importlib.import_module(compiler.cuda.__name__ + suffix) for suffix in _SUBMODULES)
-    return next((getattr(home, key) for home in homes if hasattr(home, key)), value)
+    home = _module(compiler, sys.modules[name]) if name.endswith(".libdevice") else compiler.cuda
+    return getattr(home, key, value)
 
 
 def _module(compiler: Compiler, module: types.ModuleType) -> Any:

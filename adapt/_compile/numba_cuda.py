@@ -3,8 +3,7 @@
 import contextlib
 import importlib
 import os
-import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from types import SimpleNamespace
 from typing import Any
 
@@ -15,30 +14,24 @@ from numba.cuda.cudadrv import driver as numba_driver
 from numba.cuda.cudadrv import nvvm
 from numba.cuda.target import CUDATargetContext
 
-from adapt._compile import compilers, exceptions, hooks, members
+from adapt._compile import compilers, exceptions, members
+from adapt._compile.adapter import HOST_CC, Adapter
 from adapt._compile.blueprint import argument_types
-from adapt._compile.compiler import Binary, Compiler, Ir, Request, carveout_percent
-from adapt._compile.foreign import twin
+from adapt._compile.compiler import Binary, Ir, Request, carveout_percent
 from adapt._compile.hooks import replaced
 from adapt._errors import DeviceError, KernelError
 from adapt._memory.driver import INSTALL_HINT
 from adapt._memory.view import View
 
-_HOST_CC = (9, 0)
 _FAULT_PARTS = ("errcode", "ctaidx", "ctaidy", "ctaidz", "tidx", "tidy", "tidz")
 
 
-class NumbaCuda(Compiler):
+class NumbaCuda(Adapter):
     name = "numba-cuda"
     cuda = cuda
     types = types
     array_data_index = 4
     splits_complex = passes_none = True
-
-    def __init__(self) -> None:
-        self._request: Request | None = None
-        self._dispatchers: dict[Any, Any] = {}
-        self._made: weakref.WeakSet[Any] = weakref.WeakSet()
 
     def internal(self, name: str) -> Any:
         return importlib.import_module(f"numba.cuda.{name}")
@@ -52,29 +45,21 @@ class NumbaCuda(Compiler):
     def array_parameter_count(self, ndim: int) -> int:
         return 5 + 2 * ndim
 
-    def device_function(self, function: Any) -> Any:
-        """Under `debug` a user's dispatcher is compiled anew: its own code has no bounds checks."""
-        assert self._request is not None
-        debug, given = self._request.debug, members.is_dispatcher(function)
-        anew = debug or self._request.cache or compilers.owner(function) == "mlir"
-        if given and (not anew or function in self._made or members.is_library_code(function.py_func)):
-            return function
-        options = function.targetoptions if given else self._request.options
-        key = function, debug, bool(options.get("fastmath")), bool(options.get("lineinfo"))
-        if key not in self._dispatchers:
-            jit = cuda.jit(device=True, fastmath=key[2], lineinfo=key[3] and not debug, debug=debug, opt=not debug)
-            made = self._dispatchers[key] = jit(function.py_func if given else function)
-            self._made.add(made)
-            if given and not function._can_compile:
-                for signature in function.nopython_signatures:
-                    result, *args = (twin(self, kind) for kind in (signature.return_type, *signature.args))
-                    made.compile_device(tuple(args), result)
-                made.disable_compile()
-        return self._dispatchers[key]
+    def can_share(self, dispatcher: Any) -> bool:
+        """Not under `debug`: its own code has no bounds checks."""
+        return not (self.request.debug or self.request.cache or compilers.owner(dispatcher) == "mlir")
+
+    def new_dispatcher(self, function: Any, options: Mapping[str, Any]) -> Any:
+        debug, fastmath = self.request.debug, bool(options.get("fastmath"))
+        lineinfo = bool(self.request.options.get("lineinfo")) and not debug
+        return cuda.jit(device=True, fastmath=fastmath, lineinfo=lineinfo, debug=debug, opt=not debug)(function)
+
+    def compile_callee(self, dispatcher: Any, result: Any, arguments: tuple[Any, ...]) -> None:
+        dispatcher.compile_device(arguments, result)
 
     def host_ir(self, request: Request) -> Ir:
-        with self._compiling(request, _HOST_CC):
-            result = self._front_end(request, _HOST_CC, lto=False)
+        with self._compiling(request, HOST_CC):
+            result = self._front_end(request, HOST_CC, lto=False)
             return Ir(tuple(result.library.llvm_strs), result.fndesc.llvm_func_name)
 
     def ptx(self, request: Request, cc: tuple[int, int]) -> str:
@@ -134,15 +119,13 @@ class NumbaCuda(Compiler):
     @contextlib.contextmanager
     def _compiling(self, request: Request, cc: tuple[int, int]) -> Iterator[None]:
         _require_nvvm()
-        with hooks.compiling(self, request), _locating_exceptions(request.debug):
-            outer = self._request, self._dispatchers
-            self._request, self._dispatchers = request, {} if request.cache else self._dispatchers
-            try:
-                # Device functions ask the driver what to compile for, and there may be none.
-                with replaced(dispatcher, "get_current_device", lambda: SimpleNamespace(compute_capability=cc)):
-                    yield
-            finally:
-                self._request, self._dispatchers = outer
+        with (
+            self.compiling(request, reuse_copies=not request.cache),
+            _locating_exceptions(request.debug),
+            # Device functions ask the driver what to compile for, and there may be none.
+            replaced(dispatcher, "get_current_device", lambda: SimpleNamespace(compute_capability=cc)),
+        ):
+            yield
 
 
 @contextlib.contextmanager

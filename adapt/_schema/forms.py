@@ -76,3 +76,15 @@ def form_of(hint: Any, constraints: tuple[Any, ...] = (), depth: int = 0) -> For
     if origin in (tuple, list, dict) and args:
         return ItemsForm(origin, form_of(args[-1 if origin is dict else 0], (), depth + 1))
     return ANY
+
+
+def is_constrained(form: Form) -> bool:
+    """Whether a scalar anywhere in it must pass more than its type's own range."""
+    match form:
+        case ScalarForm():
+            return form.check is not None
+        case OptionalForm(inner) | ItemsForm(_, inner):
+            return is_constrained(inner)
+        case TupleForm(items):
+            return any(map(is_constrained, items))
+    return False

@@ -171,3 +171,17 @@ def test_our_bytes_equal_its_own_dispatchers(driver):
     assert first.params == second.params
     assert (first.grid, first.block, first.shared) == (second.grid, second.block, second.shared)
     driver.reset()  # the driver cannot execute the stock kernel, whose IR it has not seen
+
+
+def test_names_imported_from_the_other_compiler(device):
+    from numba.cuda import grid, local, syncthreads
+    from numba.cuda.libdevice import cbrt
+
+    @kernel(compiler="mlir")
+    def use(out):
+        scratch = local.array(1, numba.types.float64)
+        scratch[0] = cbrt(27.0)
+        syncthreads()
+        classic.atomic.add(out, grid(1), scratch[0])
+
+    assert run_once(use, device)[0] == pytest.approx(3)

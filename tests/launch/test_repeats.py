@@ -1,6 +1,7 @@
 """What is remembered between launches: it must never give a stale value, nor keep an array alive."""
 
 import dataclasses
+import enum
 import gc
 import threading
 import weakref
@@ -37,6 +38,11 @@ from tests.common import Pair, S, arange, copy_a_to_b, double, fetch, paths, sid
 class Mutable(Generic[A]):
     x: A
     gain: f32 = 2
+
+
+class Level(enum.IntEnum):
+    LOW = 1
+    HIGH = 2
 
 
 @kernel
@@ -109,6 +115,30 @@ def test_a_mutable_struct_is_read_again_whatever_changes(device):
     with pytest.raises(FieldError) as raised:
         scale.over(4)(s)
     assert paths(raised) == ["Mutable.gain"]
+
+
+def test_only_the_scalars_change(device):
+    @dataclasses.dataclass
+    class Clock(Generic[A]):
+        step: i32
+        x: A
+        level: Level
+        dt: Annotated[f32, Gt(0)]
+        anything: Any
+
+    @kernel
+    def read(c):
+        c.x[0], c.x[1], c.x[2], c.x[3] = c.step, c.level.value, c.dt, c.anything[1]
+
+    x = adapt(np.zeros(4), to=device)
+    for step in (1, 2, 2, 3.0, 4.0, Level.HIGH, 1):
+        level = Level(1 + step % 2)
+        read[1, 1](Clock(step, x, level, step / 4, (True, -2 * step)))
+        assert fetch(x).tolist() == [step, level, step / 4, -2 * step]
+    for field, bad in [("step", 2**31), ("step", 2.5), ("dt", -0.25), ("anything", (True, 2**63))]:
+        with pytest.raises(FieldError) as raised:
+            read[1, 1](dataclasses.replace(Clock(1, x, Level.HIGH, 0.25, (True, -2)), **{field: bad}))
+        assert paths(raised)[0].startswith(f"Clock.{field}")
 
 
 def test_a_loose_array_is_read_again():

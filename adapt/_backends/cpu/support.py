@@ -23,6 +23,7 @@ _PORTABLE = re.compile(
 _FEATURES = (
     (r"cudaCG.*", "a cooperative grid group (cuda.cg.this_grid)"),
     (r"NRT_.*|malloc", "memory allocation inside a kernel"),
+    (r"numba_attempt_nocopy_reshape", "an array's reshape()"),
     (r"ptx brkpt;.*", "breakpoint()"),
     (r".*fp8.*", "8-bit floats"),
     (r".*(?:bfloat16|bf16).*", "bfloat16"),

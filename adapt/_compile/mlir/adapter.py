@@ -4,8 +4,7 @@ import contextlib
 import importlib
 import re
 import threading
-import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from types import SimpleNamespace
 from typing import Any
 
@@ -17,29 +16,22 @@ from numba_cuda_mlir.lowering_utilities import context, llvm_utils
 from numba_cuda_mlir.numba_cuda import types
 from numba_cuda_mlir.numba_cuda.cudadrv import devices
 
-from adapt._compile import diagnostics, hooks, members
+from adapt._compile import diagnostics, members
+from adapt._compile.adapter import HOST_CC, Adapter
 from adapt._compile.blueprint import argument_types
-from adapt._compile.compiler import Binary, Compiler, Ir, Request, carveout_percent
-from adapt._compile.foreign import twin
+from adapt._compile.compiler import Binary, Ir, Request, carveout_percent
 from adapt._compile.hooks import replaced, wrapped
 from adapt._compile.mlir import dialect, faults, repairs, tuples
 from adapt._errors import KernelError
 from adapt._memory.view import View
 
-_HOST_CC = (9, 0)
 
-
-class Mlir(Compiler):
+class Mlir(Adapter):
     name = "mlir"
     cuda = cuda
     types = types
     array_data_index = 1
     splits_complex = passes_none = False
-
-    def __init__(self) -> None:
-        self._request: Request | None = None
-        self._dispatchers: dict[Any, Any] = {}
-        self._made: weakref.WeakSet[Any] = weakref.WeakSet()
 
     def internal(self, name: str) -> Any:
         return importlib.import_module(f"numba_cuda_mlir.numba_cuda.{name}")
@@ -58,28 +50,19 @@ class Mlir(Compiler):
     def array_type(self, element: Any, ndim: int, order: str, split_elements: bool) -> Any:
         return types.Array(element, ndim, order, aligned=not split_elements)
 
-    def device_function(self, function: Any) -> Any:
-        """Always a copy: a dispatcher keeps code for one target, and ours reports exceptions in its own way."""
-        assert self._request is not None
-        given = members.is_dispatcher(function)
-        if given and (function in self._made or members.is_library_code(function.py_func)):
-            return function
-        if function not in self._dispatchers:
-            source = function.py_func if given else function
-            fastmath = bool((function.targetoptions if given else self._request.options).get("fastmath"))
-            lineinfo = bool(self._request.options.get("lineinfo"))
-            jit = cuda.jit(device=True, fastmath=fastmath, lineinfo=lineinfo, annotations_as_signatures=False)
-            made = self._dispatchers[function] = jit(source)
-            self._made.add(made)
-            if given and not function._can_compile:
-                for signature in function.nopython_signatures:
-                    result, *args = (twin(self, kind) for kind in (signature.return_type, *signature.args))
-                    made._compile_as_device_callee(result(*args))
-                made.disable_compile()
-        return self._dispatchers[function]
+    def can_share(self, dispatcher: Any) -> bool:
+        """Never: it keeps code for one target, and ours reports exceptions in its own way."""
+        return False
+
+    def new_dispatcher(self, function: Any, options: Mapping[str, Any]) -> Any:
+        fastmath, lineinfo = bool(options.get("fastmath")), bool(self.request.options.get("lineinfo"))
+        return cuda.jit(device=True, fastmath=fastmath, lineinfo=lineinfo, annotations_as_signatures=False)(function)
+
+    def compile_callee(self, dispatcher: Any, result: Any, arguments: tuple[Any, ...]) -> None:
+        dispatcher._compile_as_device_callee(result(*arguments))
 
     def host_ir(self, request: Request) -> Ir:
-        with self._compiling(request, _HOST_CC, report=True):
+        with self._compiling(request, HOST_CC, report=True):
             return _llvm(self._optimised(request))
 
     def ptx(self, request: Request, cc: tuple[int, int]) -> str:
@@ -122,7 +105,7 @@ class Mlir(Compiler):
             return gpu if threading.get_ident() == ours else original(*args, **kwargs)
 
         with (
-            hooks.compiling(self, request),
+            self.compiling(request, reuse_copies=False),
             wrapped(devices, "get_context", context_for),
             replaced(mlir_compiler, "handle_lowering_error", _raise_again),
             wrapped(mlir_lowering.MLIRLower, "lower_inst", _lower_with_place),
@@ -131,12 +114,7 @@ class Mlir(Compiler):
             faults.lowered(report, check_bounds=request.debug),
         ):
             mlir_compiler.mlir_target.ensure_initialized()
-            outer = self._request, self._dispatchers
-            self._request, self._dispatchers = request, {}
-            try:
-                yield
-            finally:
-                self._request, self._dispatchers = outer
+            yield
 
 
 def _llvm(result: Any) -> Ir:
