@@ -24,6 +24,11 @@ class Stored(Generic[A]):
     notes: object = host(default=("a", 1))
 
 
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("ADAPT_CACHE_DIR", str(tmp_path))
+
+
 def stored():
     a = arange(4)
     return Stored(Pair(a, arange(3)[::-1]), (a,))
@@ -78,6 +83,25 @@ def test_any_other_goes_without_its_code_and_arrives_once():
     assert s.x[1] == 3 and arrived.signatures == triple.signatures
 
 
+def test_one_whose_globals_have_changed_is_another_kernel():
+    gain = 0
+
+    @kernel
+    def scale(s):
+        s.x[0] = gain
+
+    for gain in (1, 2, 1):
+        s = S(arange())
+        pickle.loads(cloudpickle.dumps(scale))[1, 1](s)
+        assert s.x[0] == gain
+
+
+def test_a_launcher_goes_as_its_kernel_and_shape():
+    s = S(arange())
+    pickle.loads(pickle.dumps(copy.deepcopy(double[1, 2])))(s)
+    assert s.x[:3].tolist() == [0, 2, 2]
+
+
 def test_an_error_keeps_its_problems():
     with pytest.raises(FieldError) as raised:
         Stored(Pair(arange(), arange()), (), rate=1e40)
@@ -108,7 +132,7 @@ class Job(Generic[A]):
     def first(self):
         return tenth(self.x[0])
 
-@kernel
+@kernel(cache=True)
 def work(job: Job[Array], bias: np.float32):
     if job.mode is Mode.ADD:
         job.x[1] = job.first() * job.gain + bias
@@ -139,8 +163,9 @@ def test_a_scripts_own_structs_and_kernels_run_on_workers(tmp_path, monkeypatch)
     assert python(tmp_path / "script.py").stdout == "4 processes\n"
 
 
-def test_so_do_a_notebooks(tmp_path):
+def test_so_do_a_notebooks():
     """No worker can import these, so all goes by value."""
     start, end = SCRIPT.index("    with multiprocessing"), SCRIPT.index("    with distributed")
     script = SCRIPT[:start] + "    results.append(task(work, jobs[2]))\n" + SCRIPT[end:]
-    assert python("-c", script).stdout == "3 processes\n"
+    done = python("-c", script)
+    assert done.stdout == "3 processes\n" and "not cached" not in done.stderr

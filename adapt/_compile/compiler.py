@@ -56,6 +56,8 @@ class Compiler:
     """Whether a complex number is two parameters."""
     passes_none: bool
     """Whether None is a parameter, a null pointer."""
+    narrows_integer_math = False
+    """Whether it would take `math.sqrt` of an int32 in float32."""
 
     def internal(self, name: str) -> Any:
         """A module of the Numba that this compiler carries, like `core.ir`."""

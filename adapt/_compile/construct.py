@@ -10,7 +10,7 @@ from adapt._compile.folding import UNKNOWN
 from adapt._compile.rewriter import Refusal, Rewriter
 from adapt._memory.view import Unusable
 from adapt._schema import scalars
-from adapt._schema.classes import is_model
+from adapt._schema.classes import is_missing, is_model
 from adapt._schema.forms import Form, InstanceForm, OptionalForm, ScalarForm, TupleForm
 from adapt._schema.schema import Field, schema_of
 from adapt._schema.specifiers import ArraySpec, HostSpec, StaticSpec
@@ -39,7 +39,7 @@ def _assemble(code: Rewriter, cls: Any, given: dict[str, Any], target: Any) -> N
             continue
         variable = given.get(name)
         value = cls.__dataclass_fields__[name].default if variable is None else code.value(variable)
-        if value is dataclasses.MISSING:
+        if is_missing(value):
             raise Refusal(path, "a value", "none: a default_factory cannot run in a kernel")
         form = field.form.inner if isinstance(field.form, OptionalForm) else field.form
         if value is not None and isinstance(form, ScalarForm) and scalars.is_scalar_type(type(value)):

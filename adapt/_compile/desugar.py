@@ -3,6 +3,7 @@
 A use that is not listed here is refused, which is what keeps a struct from ever acting as the tuple that it is.
 """
 
+import dataclasses
 import operator
 import types
 from typing import Any, NamedTuple
@@ -20,6 +21,7 @@ from adapt._schema.annotations import scalar_type_of
 from adapt._schema.classes import is_struct_class, origin_and_args
 
 _COMPARISONS = (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge, operator.contains)
+_TAKE_INTEGERS = ("ceil", "floor", "gcd", "ldexp", "pow", "trunc")
 _BY_VALUE = "Structs pass by value, so the change would be lost: keep it in a one-element array."
 
 
@@ -218,6 +220,10 @@ class Desugar(Rewriter):
             )
         elif function is self.compiler.cuda.shared.array or function is self.compiler.cuda.local.array:
             self._fixed_array(target, node)
+        elif function is dataclasses.replace:
+            raise Refusal("replace()", "a call of the struct's class", "dataclasses.replace", "Give it every field.")
+        elif self.compiler.narrows_integer_math and (wide := self._widened(function, args)):
+            self.assign(self.ir.Expr.call(node.func, wide, node.kws, node.loc), target)
         elif function is isinstance and len(args) == 2 and self._instance_test(target, *args):
             pass
         elif len(args) == 1 and (blueprint := self.struct(args[0])) and any(function is f for f in members.BUILT_IN):
@@ -231,6 +237,14 @@ class Desugar(Rewriter):
             self._refuse_structs([node.func, *args, *keywords.values()])
             if not keywords and not node.vararg and isinstance(function, type | types.BuiltinFunctionType):
                 self._fold(target, function, args)
+
+    def _widened(self, function: Any, args: list[Any]) -> list[Any] | None:
+        """The arguments of a real function of `math`, its integers made float64. None if there are no such."""
+        real = getattr(function, "__module__", "") == "math" and function.__name__ not in _TAKE_INTEGERS
+        integral = self.compiler.types.Integer | self.compiler.types.Boolean
+        if not real or not any(isinstance(self.type_of(arg), integral) for arg in args):
+            return None
+        return [self.call(float, [arg]) if isinstance(self.type_of(arg), integral) else arg for arg in args]
 
     def _fixed_array(self, target: Any, node: Any) -> None:
         """Numba takes only Python ints as sizes, whatever the type of a static field."""

@@ -168,7 +168,7 @@ class _Walk:
                 field = schema_of(cls).fields[declared.name]
                 self.facts += declared.name, declared.init, declared.kw_only, repr(field.spec)
                 self.value(field.form)
-                if declared.default is not dataclasses.MISSING and not isinstance(field.spec, HostSpec):
+                if not classes.is_missing(declared.default) and not isinstance(field.spec, HostSpec):
                     self.value(layout.Constant(declared.default))
 
 

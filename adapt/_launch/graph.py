@@ -41,6 +41,7 @@ class Graph:
         # A debug kernel is waited for, to learn whether it raised, which a CUDA graph cannot do.
         if launches and not any(launch.function.fault_globals for launch, _ in launches):
             self._enqueue = capture(self._enqueue, self._device)
+        self._resizable = [step for step in steps if step.resizable]
         self._steps, self._ready = steps, True
 
     def __call__(self, stream: object = None) -> None:
@@ -50,6 +51,8 @@ class Graph:
         given = parse_stream(stream)
         if recording.record(self._steps):
             return
+        for step in self._resizable:
+            step.check()
         if self._device == HOST:
             for step in self._steps:
                 step()

@@ -12,7 +12,7 @@ import numpy as np
 
 from adapt._compile import compilers, members
 from adapt._errors import DeviceError, KernelError, LaunchError, did_you_mean
-from adapt._launch import geometry, pickling
+from adapt._launch import geometry
 from adapt._launch.launcher import Launcher
 from adapt._launch.parameters import Parameters
 from adapt._launch.specialisations import Settings, Specialisations
@@ -66,7 +66,7 @@ class Kernel(Generic[P]):
         return self._launcher(key, geometry.over(shape, block), stream)
 
     def _launcher(self, key: Any, shape: geometry.Geometry, stream: object) -> Launcher[P]:
-        launcher: Launcher[P] = Launcher(self._specialisations, shape, stream)
+        launcher: Launcher[P] = Launcher(self._specialisations, shape, stream, self._launcher)
         if len(self._launchers) >= _MOST_LAUNCHERS:
             self._launchers.clear()
         try:  # noqa: SIM105
@@ -99,11 +99,17 @@ class Kernel(Generic[P]):
             name, f"{name}[grid, block](...) or {name}.over(shape)(...)", "a call with no launch shape"
         )
 
+    bind = __call__
+
     @functools.cached_property
     def _portable(self) -> Any:
+        from adapt._launch import pickling
+
         return pickling.portable(self._specialisations.function, pickling.found_by_name(self))
 
     def __reduce__(self) -> str | tuple[Any, ...]:
+        from adapt._launch import pickling
+
         if self.__module__ != "__main__" and pickling.found_by_name(self):
             return self._specialisations.function.__qualname__
         arguments = self._token, self._scalar_types, self._specialisations.settings

@@ -1,7 +1,7 @@
 """`k[grid, block]` and `k.over(shape)`: a kernel with its launch shape, waiting for arguments."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, ParamSpec
+from typing import Any, Generic, ParamSpec, Self
 
 from adapt._errors import LaunchError
 from adapt._launch import direct
@@ -21,7 +21,8 @@ _MOST_SHORTCUTS = 64
 class Launcher(Generic[P]):
     """Call it with the kernel's arguments."""
 
-    def __init__(self, kernel: Specialisations, geometry: Geometry, stream: object) -> None:
+    def __init__(self, kernel: Specialisations, geometry: Geometry, stream: object, maker: Callable[..., Any]) -> None:
+        self._recipe = maker, (None, geometry, stream)
         self._kernel, self._geometry, self._stream = kernel, geometry, parse_stream(stream)
         self._positional = kernel.parameters.positional
         self._launches: dict[tuple[Any, ...], CpuLaunch | GpuLaunch] = {}
@@ -57,7 +58,15 @@ class Launcher(Generic[P]):
         if not (launch := self._launch_for(flats)):
             return lambda: None
         step = Step(launch, flats)
-        return direct.bound(launch, step.params, flats, step) if isinstance(launch, GpuLaunch) else step
+        if isinstance(launch, GpuLaunch) and not step.resizable:
+            return direct.bound(launch, step.params, flats, step)
+        return step
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._recipe
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
     def _shortcut(self, launch: GpuLaunch, values: tuple[Any, ...], flats: list[Flat]) -> Any:
         key = launch, *[flat.streams for flat in flats], *map(type, values)

@@ -12,6 +12,7 @@ import types
 from collections.abc import Callable
 from typing import Any
 
+from adapt._compile import fingerprint
 from adapt._schema import hints
 
 _MOST_RECEIVED = 128
@@ -48,10 +49,15 @@ def _renamed(function: Any, qualname: str) -> Any:
 
 
 def receive(token: str, make: Callable[..., Any], function: Any, arguments: tuple[Any, ...]) -> Any:
-    """A kernel that arrives with every task is one kernel here, and so is compiled once."""
+    """A kernel that arrives with every task is one kernel here, and so is compiled once, unless its globals differ."""
+    function = _renamed(function, function.__qualname__.removesuffix(f".{STAND_IN}"))
+    try:
+        token += fingerprint.digest([function], ())
+    except fingerprint.Opaque:  # they might differ unseen
+        return make(function, *arguments)
     with _lock:
         if token not in _received:
-            _received[token] = make(_renamed(function, function.__qualname__.removesuffix(f".{STAND_IN}")), *arguments)
+            _received[token] = make(function, *arguments)
             if len(_received) > _MOST_RECEIVED:
                 _received.popitem(last=False)
         _received.move_to_end(token)

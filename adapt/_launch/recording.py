@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from typing import NoReturn
 
 from adapt._errors import LaunchError, Problem
 from adapt._launch.flatten import Flat
@@ -25,10 +26,22 @@ class Step:
             )
         self.launch, self.flats, self.params = launch, flats, route.pack(flats)
         self.sources = launch.sources(flats) if isinstance(launch, GpuLaunch) else []
+        passed = [(route.leaf(flats, leaf), route.path(flats, leaf)) for leaf in route.on_host + route.on_gpu]
+        self.resizable = [(view, path) for view, path in passed if view.library.resizable]
+
+    def check(self) -> None:
+        for view, path in self.resizable:
+            if not view.library.still_holds(view):
+                fix = "Its memory has been freed, as by resize_(). Bind or record the launch again."
+                raise LaunchError.at(path, "the memory that it had when the launch was packed", "other memory", fix)
+
+    def __reduce__(self) -> NoReturn:
+        raise LaunchError.at(self.launch.route.name, "a kernel to pickle or copy", "a packed launch, with its pointers")
 
     def __call__(self) -> None:
         if record([self]):
             return
+        self.check()
         if isinstance(self.launch, GpuLaunch):
             self.launch.run(self.params, self.sources, self.flats)
         else:

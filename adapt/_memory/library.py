@@ -19,6 +19,12 @@ class Library:
     stream_ordered = False
     """Whether memory that is dropped is safe from reuse until its own stream has finished with it."""
 
+    resizable = False
+    """Whether a View's memory can be freed although its owner lives."""
+
+    def still_holds(self, view: View) -> bool:
+        return True
+
     def view(self, array: Any) -> View:
         raise NotImplementedError
 

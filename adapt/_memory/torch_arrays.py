@@ -26,6 +26,11 @@ class _Torch(TargetLibrary):
     # Not stable: `t_()`, `set_()` and `resize_()` change a tensor in place.
     stream_ordered = True
     marks_readonly = False
+    resizable = True
+
+    def still_holds(self, view: View) -> bool:
+        storage: Any = view.owner
+        return view.extent == (storage.data_ptr(), storage.data_ptr() + storage.nbytes())
 
     def view(self, array: Any) -> View:
         import torch

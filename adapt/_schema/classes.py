@@ -22,6 +22,11 @@ def is_frozen(cls: Any) -> bool:
     return bool(cls.model_config.get("frozen") if is_model(cls) else cls.__dataclass_params__.frozen)
 
 
+def is_missing(default: object) -> bool:
+    """Not by identity, which cloudpickle does not keep."""
+    return type(default) is type(dataclasses.MISSING)
+
+
 def cached_properties(cls: type) -> tuple[str, ...]:
     """These add attributes even to a frozen instance."""
     members = (item for base in cls.__mro__ for item in vars(base).items())

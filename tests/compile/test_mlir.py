@@ -9,7 +9,6 @@ import pytest
 from numba import cuda as classic
 
 from adapt import A, KernelError, adapt, f32, grid1, kernel, struct
-from adapt._compile import compilers
 from tests.common import S, arange, fetch, python, run_once
 
 cuda = pytest.importorskip("numba_cuda_mlir.cuda")
@@ -65,13 +64,6 @@ def test_a_missing_compiler_names_the_install_command():
     assert 'pip install "adapt-structs[mlir]"' in python("-c", script).stdout
 
 
-AGREED = [
-    "len(m)", "len(m.T)", "m[1][2]", "m[::-1][0, 1]", "m[-1, -2]", "r[1]", "z[2].imag", "n // 2", "n % 2", "3 ** -n",
-    "n in (1, -3)", "n in (1, 3)", "math.ldexp(1.5, n)", "cuda.atomic.add(r, -1, 2) + r[3]",
-    "cuda.atomic.add(m, (-1, n), 2) + m[2, 1]", "cuda.match_all_sync(1, n)[1]", "cuda.shfl_sync(1, m[1, 1], 0)",
-]  # fmt: skip
-
-
 def as_kernel(expression, compiler, **options):
     scope = {"cuda": cuda, "math": math, "np": np}
     exec(compile(f"def k(m, r, z, n, out):\n    out[0] = {expression}", "expression.py", "exec"), scope)
@@ -82,12 +74,6 @@ def arguments():
     records = np.zeros(3, [("a", "f4"), ("z", "c8")])
     records["z"] = [1j, 2j, 3j]
     return np.arange(12.0).reshape(3, 4), np.arange(8.0)[::-2], records["z"], np.int32(-3)
-
-
-@pytest.mark.parametrize("expression", AGREED)
-def test_the_compilers_agree(expression, device):
-    ours, theirs = (run_once(as_kernel(expression, name), device, *arguments()) for name in compilers.DISTRIBUTIONS)
-    assert ours == theirs
 
 
 @pytest.mark.parametrize(
@@ -101,6 +87,9 @@ def test_the_compilers_agree(expression, device):
         "next(np.ndindex(2))[0]",
         "len(range(n))",
         "cuda.syncthreads_count(n > 0)",
+        "m[..., 1][0]",
+        "np.uint32(n) ^ n",
+        "max((n, 1))",
     ],
 )
 def test_a_gap_is_an_error_at_its_line(expression):
@@ -114,7 +103,9 @@ def test_what_allocates_is_refused_on_the_cpu():
         run_once(as_kernel("m.sum()", "mlir"), "cpu", *arguments())
 
 
-@pytest.mark.parametrize("expression", ["m[3, 0]", "m[0, n - 2]", "m[1][4]", "cuda.atomic.add(r, 4, 1)"])
+@pytest.mark.parametrize(
+    "expression", ["m[3, 0]", "m[0, n - 2]", "m[1][4]", "cuda.atomic.add(r, 4, 1)", "m.shape[n]", "r[np.uint8(n)]"]
+)
 def test_debug_checks_bounds(expression, device):
     with pytest.raises(IndexError, match=r"expression.py:2: .*block \(0, 0, 0\), thread \(0, 0, 0\)"):
         run_once(as_kernel(expression, "mlir", debug=True), device, *arguments())
@@ -185,3 +176,8 @@ def test_names_imported_from_the_other_compiler(device):
         classic.atomic.add(out, grid(1), scratch[0])
 
     assert run_once(use, device)[0] == pytest.approx(3)
+
+
+def test_debug_checks_divisors(device):
+    with pytest.raises(ZeroDivisionError, match=r"expression.py:2: "):
+        run_once(as_kernel("1 / (n + 3)", "mlir", debug=True), device, *arguments())

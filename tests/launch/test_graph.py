@@ -2,6 +2,7 @@
 
 import dataclasses
 import gc
+import pickle
 import threading
 import weakref
 from typing import Generic
@@ -175,3 +176,25 @@ def test_on_a_gpu_it_is_one_cuda_graph_and_leaks_nothing(driver):
     del g
     assert fetch(s).x[1] == 4 and (driver.live_graphs, driver.live_streams) == before
     driver.reset()
+
+
+@both
+def test_a_tensor_whose_memory_has_gone_is_refused(prepare):
+    tensor = pytest.importorskip("torch").ones(32)
+    run = prepare(double.over(32), S(tensor))
+    run()
+    tensor.resize_(10**6)
+    with pytest.raises(LaunchError, match="freed") as raised:
+        run()
+    assert paths(raised) == ["S.x"] and tensor[0] == 2
+
+
+@both
+def test_a_packed_launch_is_not_pickled(prepare):
+    with pytest.raises(LaunchError, match="pointers"):
+        pickle.dumps(prepare(double.over(32), S(arange())))
+
+
+def test_binding_needs_a_launch_shape():
+    with pytest.raises(LaunchError, match="no launch shape"):
+        double.bind(S(arange()))

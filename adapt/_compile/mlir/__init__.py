@@ -2,7 +2,8 @@
 
 adapter     compiles, and packs arrays as its dispatcher does
 tuples      the lowering that it lacks for tuples, and so for structs
-repairs     what it lowers wrongly
-faults      exceptions with their place, and bounds checks
+statements  the way of each statement through `operands`, which casts, and `indexing`; the checks of `debug`
+repairs     a few more things that it lowers wrongly
+faults      exceptions with their place
 dialect     its LLVM IR, put as numba-cuda would put it, for the CPU back end and the search for writes
 """

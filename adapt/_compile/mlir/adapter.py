@@ -1,6 +1,7 @@
 """Compiles with numba-cuda-mlir."""
 
 import contextlib
+import functools
 import importlib
 import re
 import threading
@@ -16,12 +17,11 @@ from numba_cuda_mlir.lowering_utilities import context, llvm_utils
 from numba_cuda_mlir.numba_cuda import types
 from numba_cuda_mlir.numba_cuda.cudadrv import devices
 
-from adapt._compile import diagnostics, members
 from adapt._compile.adapter import HOST_CC, Adapter
 from adapt._compile.blueprint import argument_types
 from adapt._compile.compiler import Binary, Ir, Request, carveout_percent
 from adapt._compile.hooks import replaced, wrapped
-from adapt._compile.mlir import dialect, faults, repairs, tuples
+from adapt._compile.mlir import dialect, faults, repairs, statements, tuples
 from adapt._errors import KernelError
 from adapt._memory.view import View
 
@@ -32,6 +32,7 @@ class Mlir(Adapter):
     types = types
     array_data_index = 1
     splits_complex = passes_none = False
+    narrows_integer_math = True
 
     def internal(self, name: str) -> Any:
         return importlib.import_module(f"numba_cuda_mlir.numba_cuda.{name}")
@@ -108,10 +109,12 @@ class Mlir(Adapter):
             self.compiling(request, reuse_copies=False),
             wrapped(devices, "get_context", context_for),
             replaced(mlir_compiler, "handle_lowering_error", _raise_again),
-            wrapped(mlir_lowering.MLIRLower, "lower_inst", _lower_with_place),
+            wrapped(
+                mlir_lowering.MLIRLower, "lower_inst", functools.partial(statements.lower_statement, request.debug)
+            ),
             tuples.lowered(),
             repairs.lowered(),
-            faults.lowered(report, check_bounds=request.debug),
+            faults.lowered(report),
         ):
             mlir_compiler.mlir_target.ensure_initialized()
             yield
@@ -124,16 +127,6 @@ def _llvm(result: Any) -> Ir:
         text = llvm_utils.translate_to_llvmir_text(mlir_optimization._get_single_gpu_module(module).operation)
     (entry,) = re.findall(r'^define ptx_kernel void @"?([^"(]+)', text, re.M)
     return Ir((dialect.translate(text, entry),), entry)
-
-
-def _lower_with_place(original: Any, lower: Any, statement: Any) -> None:
-    try:
-        original(lower, statement)
-    except Exception as error:
-        if not diagnostics.suspect.found and not members.is_library_code(lower.func_ir.func_id.func):
-            gap = NotImplementedError(f"numba-cuda-mlir cannot compile this line.\n{getattr(error, 'msg', error)}")
-            diagnostics.suspect.found = statement.loc, gap
-        raise
 
 
 def _raise_again(*_: object) -> None:

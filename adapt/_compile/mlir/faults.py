@@ -1,7 +1,7 @@
-"""Exceptions and bounds checks.
+"""Exceptions.
 
-Left to itself, numba-cuda-mlir keeps only an exception's class, lets the caller of a function that raised go on,
-and checks no index. Here a raise stores its number and its thread's place in one global, and ends the thread.
+Left to itself, numba-cuda-mlir keeps only an exception's class, and lets the caller of a function that raised go on.
+Here a raise stores its number and its thread's place in one global, and ends the thread.
 """
 
 import contextlib
@@ -13,11 +13,9 @@ from numba_cuda_mlir import mlir_lowering
 from numba_cuda_mlir._mlir import ir
 from numba_cuda_mlir._mlir.dialects import arith, llvm, scf
 from numba_cuda_mlir.mlir_lowering import MLIRLower
-from numba_cuda_mlir.numba_cuda import types
 
 from adapt._compile import exceptions, members
 from adapt._compile.hooks import wrapped
-from adapt._compile.mlir.repairs import is_indexed_atomic, position_on_axis
 
 SYMBOL = "adapt_fault"
 _REGISTERS = [f"%{register}.{axis}" for register in ("ctaid", "tid") for axis in "xyz"]
@@ -27,7 +25,7 @@ EXIT = "exit;"
 _CLASSES = {int(code): cls for cls, code in mlir_lowering.KERNEL_ERROR_CODES.items()}
 
 
-def _is_users(lower: Any) -> bool:
+def is_users(lower: Any) -> bool:
     """The compiler keeps its own functions for kernels that are not ours, so those stay as they are."""
     return not members.is_library_code(lower.func_ir.func_id.func)
 
@@ -47,7 +45,7 @@ def _raise(lower: Any, report: bool, cls: Any, args: tuple[Any, ...]) -> None:
 
 
 def _set_error(report: bool, original: Any, lower: Any, code: Any) -> None:
-    if not (_is_users(lower) and isinstance(code, int)):
+    if not (is_users(lower) and isinstance(code, int)):
         original(lower, code)
     elif raised := vars(lower).pop("adapt_raise", None):
         _raise(lower, report, raised.exc_class, raised.exc_args or ())
@@ -55,54 +53,22 @@ def _set_error(report: bool, original: Any, lower: Any, code: Any) -> None:
         _raise(lower, report, _CLASSES.get(code, RuntimeError), ())
 
 
-def _lower_statement(report: bool, check_bounds: bool, original: Any, lower: Any, statement: Any) -> None:
-    if _is_users(lower):
-        if type(statement).__name__ == "StaticRaise":
-            lower.adapt_raise = statement
-        elif check_bounds and (access := _access(lower, statement)):
-            _check_bounds(lower, report, *access)
+def raise_if(lower: Any, condition: Any, cls: type, message: str) -> None:
+    with ir.InsertionPoint(scf.IfOp(condition).then_block):
+        _raise(lower, True, cls, (message,))
+        scf.yield_([])
+
+
+def _lower_raise(original: Any, lower: Any, statement: Any) -> None:
+    lower.adapt_raise = statement
     original(lower, statement)
 
 
-def _access(lower: Any, statement: Any) -> tuple[Any, Any] | None:
-    """The variables for what a statement indexes, and for the index."""
-    node = statement.value if type(statement).__name__ == "Assign" else statement
-    match getattr(node, "op", type(node).__name__):
-        case "getitem":
-            return node.value, node.index
-        case "static_getitem" if node.index_var is not None:
-            return node.value, node.index_var
-        case "SetItem":
-            return node.target, node.index
-        case "StaticSetItem":
-            return node.target, node.index_var
-        case "call" if is_indexed_atomic(lower, node.func, node.args):
-            return node.args[0], node.args[1]
-    return None
-
-
-def _check_bounds(lower: Any, report: bool, array: Any, index: Any) -> None:
-    kind, index_kind = lower.get_numba_type(array.name), lower.get_numba_type(index.name)
-    if not isinstance(kind, types.Array):
-        return
-    many = isinstance(index_kind, types.BaseTuple)
-    kinds, values = (list(index_kind), lower.load_var(index)) if many else ([index_kind], [lower.load_var(index)])
-    for axis, (item_kind, item) in enumerate(zip(kinds, values, strict=True)):
-        if isinstance(item_kind, types.SliceType):
-            continue
-        if not isinstance(item_kind, types.Integer):  # None or an ellipsis, after which axes no longer line up
-            return
-        position, size = position_on_axis(lower, array, axis, item_kind, item)
-        with ir.InsertionPoint(scf.IfOp(arith.cmpi(arith.CmpIPredicate.uge, position, size)).then_block):
-            _raise(lower, report, IndexError, ("index is out of bounds",))
-            scf.yield_([])
-
-
 @contextlib.contextmanager
-def lowered(report: bool, check_bounds: bool) -> Iterator[None]:
+def lowered(report: bool) -> Iterator[None]:
     """Without `report`, a raise only ends its thread."""
     with (
         wrapped(MLIRLower, "set_error_code", functools.partial(_set_error, report)),
-        wrapped(MLIRLower, "lower_inst", functools.partial(_lower_statement, report, check_bounds)),
+        wrapped(MLIRLower, "lower_static_raise", _lower_raise),
     ):
         yield

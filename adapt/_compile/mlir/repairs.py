@@ -6,6 +6,7 @@ import operator
 from collections.abc import Iterator
 from typing import Any
 
+from numba_cuda_mlir._mlir import ir
 from numba_cuda_mlir._mlir.dialects import arith, memref
 from numba_cuda_mlir.lowering_utilities import index_of
 from numba_cuda_mlir.mlir_lowering import MLIRLower
@@ -24,38 +25,6 @@ def _length(original: Any, lower: Any, target: Any, function: Any, args: Any, *r
         original(lower, target, function, args, *rest, **named)
 
 
-def _atomic(original: Any, lower: Any, target: Any, function: Any, args: Any, *rest: Any, **named: Any) -> None:
-    """Its atomics take a negative index to lie before the array, not to count from its end."""
-    if is_indexed_atomic(lower, function, args):
-        kind, index = lower.get_numba_type(args[1].name), lower.load_var(args[1])
-        many = isinstance(kind, types.BaseTuple)
-        pairs = enumerate(zip(kind, index, strict=True) if many else [(kind, index)])
-        found = [position_on_axis(lower, args[0], axis, *pair)[0] for axis, pair in pairs]
-        found = [lower.mlir_convert(position, lower.get_mlir_type(types.int64)) for position in found]
-        wrapped_index = type(target)(target.scope, f"{target.name}.index", target.loc)
-        lower.fndesc.typemap[wrapped_index.name] = types.UniTuple(types.int64, len(found)) if many else types.int64
-        lower.store_var(wrapped_index, tuple(found) if many else found[0])
-        args = [args[0], wrapped_index, *args[2:]]
-    original(lower, target, function, args, *rest, **named)
-
-
-def is_indexed_atomic(lower: Any, function: Any, args: Any) -> bool:
-    name = str(lower.get_numba_type(function.name))
-    return len(args) >= 3 and ".atomic." in name and "compare_and_swap" not in name
-
-
-def position_on_axis(lower: Any, array: Any, axis: int, kind: Any, index: Any) -> tuple[Any, Any]:
-    """An index counted from the start, and the size of its axis."""
-    size = memref.dim(lower.load_var(array), index_of(axis))
-    position = index_of(lower.lower_cast(kind, types.int64, lower.lower_literal_if_needed(index)))
-    return from_start(position, size), size
-
-
-def from_start(position: Any, size: Any) -> Any:
-    negative = arith.cmpi(arith.CmpIPredicate.slt, position, index_of(0))
-    return arith.select(negative, arith.addi(position, size), position)
-
-
 def _membership(original: Any, lower: Any, target: Any, function: Any, items: Any, sought: Any) -> None:
     """Its `in` allocates memory and never frees it. `literal_unroll` is made of this."""
     kinds = [lower.get_numba_type(variable.name) for variable in (items, sought)]
@@ -71,6 +40,14 @@ def _membership(original: Any, lower: Any, target: Any, function: Any, items: An
     lower.store_var(target, functools.reduce(arith.ori, matches))
 
 
+def _store(original: Any, lower: Any, variable: Any, value: Any) -> None:
+    """It keeps a size in its `index` type, whose truth it then takes from the lowest bit."""
+    is_size = isinstance(value, ir.Value) and isinstance(value.type, ir.IndexType)
+    if is_size and isinstance(kind := lower.get_numba_type(variable.name), types.Integer):
+        value = lower.mlir_convert(value, lower.get_mlir_type(kind))
+    original(lower, variable, value)
+
+
 def _fits_int64(kind: Any) -> bool:
     return isinstance(kind, types.Integer) and (kind.signed or kind.bitwidth < 64)
 
@@ -79,7 +56,7 @@ def _fits_int64(kind: Any) -> bool:
 def lowered() -> Iterator[None]:
     with (
         wrapped(MLIRLower, "lower_call_expr_assign", _length),
-        wrapped(MLIRLower, "lower_call_expr_assign", _atomic),
+        wrapped(MLIRLower, "store_var", _store),
         wrapped(MLIRLower, "lower_binop_expr_assign", _membership),
     ):
         yield

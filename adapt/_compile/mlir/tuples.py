@@ -14,7 +14,6 @@ from numba_cuda_mlir.mlir_lowering import MLIRLower
 from numba_cuda_mlir.numba_cuda import types
 
 from adapt._compile.hooks import wrapped
-from adapt._compile.mlir.repairs import from_start
 
 
 class _Items(UniTupleIterObject):  # type: ignore[misc]
@@ -72,8 +71,7 @@ def _index(original: Any, lower: Any, target: Any, value: Any, index: Any) -> No
         stand_in = items[kind.types.index(wanted)]
         alike = tuple(item if own == wanted else stand_in for item, own in zip(items, kind, strict=True))
         if hasattr(index, "name") and isinstance(lower.get_numba_type(index.name), types.Integer):
-            position = from_start(index_of(lower.load_var(index)), index_of(len(kind)))
-            lower.store_var(target, _pick(alike, position))
+            lower.store_var(target, _pick(alike, index_of(lower.load_var(index))))
             return
     original(lower, target, value, index)
 
