@@ -2,7 +2,6 @@
 
 import ctypes
 import functools
-import gc
 import hashlib
 import importlib.util
 import json
@@ -77,16 +76,10 @@ class Executor:
 
     def __call__(self, pointer: Any) -> None:
         launch = pointer.contents
-        # A collection here could free device memory, which would wait for this very launch.
-        collecting = gc.isenabled()
-        gc.disable()
         try:
             self._run(launch)
         except BaseException:
             self._report(f"{launch.name.decode()} did not run:\n{traceback.format_exc()}")
-        finally:
-            if collecting:
-                gc.enable()
 
     def _report(self, text: str) -> None:
         self._library.driver_add_violation(text.encode(errors="replace"))

@@ -321,3 +321,21 @@ def test_an_awkward_array_on_the_target_is_not_taken_for_settled(wrap):
     for bad in (np.ma.array([1.0]), np.array(["text"]), np.lib.stride_tricks.as_strided(arange(), (40,))):
         with pytest.raises(FieldError):
             adapt(wrap(bad), to="cpu")
+
+
+@pytest.mark.driver
+def test_a_collection_that_falls_due_between_two_pending_launches(driver, no_collector):
+    s = adapt(S(arange()), to="cuda")
+    launch = kernel(double.__wrapped__).over(32).bind(s)
+    garbage = [adapt(arange(), to="cuda")]
+    garbage.append(garbage)
+    synchronize()
+    del garbage
+    launch()
+    launch()
+    usual = gc.get_threshold()
+    gc.set_threshold(gc.get_count()[0] + 100)
+    gc.enable()
+    synchronize()
+    gc.set_threshold(*usual)
+    assert driver.violations == [] and fetch(s).x[1] == 4

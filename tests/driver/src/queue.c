@@ -64,6 +64,19 @@ static void pop(Stream *stream) {
     free(op);
 }
 
+// From the interpreter that loaded this library.
+__attribute__((weak, visibility("default"))) int PyGILState_Ensure(void), PyGC_Disable(void), PyGC_Enable(void);
+__attribute__((weak, visibility("default"))) void PyGILState_Release(int);
+
+// A collection in the hook could free device memory, which would wait for this very launch.
+// Python cannot prevent that itself: one may start before the hook's first line.
+static void execute(const Launch *launch) {
+    int state = PyGILState_Ensure(), collecting = PyGC_Disable();
+    execute_hook(launch);
+    if (collecting) PyGC_Enable();
+    PyGILState_Release(state);
+}
+
 static void run(const Work *work) {
     if (stopped) return;
     switch (work->kind) {
@@ -73,7 +86,7 @@ static void run(const Work *work) {
     case LAUNCH:
         if (record_only || !check_launch(&work->launch)) break;
         unlock();
-        execute_hook(&work->launch);
+        execute(&work->launch);
         lock();
         break;
     case HOST_CALL:
