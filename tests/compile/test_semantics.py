@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from numba import cuda
 
-from adapt import kernel
-from tests.common import run_once
+from adapt import adapt, kernel
+from tests.common import fetch, run_once
 
 SCALARS = {
     "u": np.uint8(200),
@@ -84,3 +84,16 @@ def test_a_step_that_is_not_a_whole_element(device):
         out[0], out[1] = z[2].imag, z[::-1][2].imag
 
     assert run_once(read, device, records, records["z"])[:2] == [3, 1]
+
+
+@pytest.mark.parametrize("kind", [np.complex64, np.complex128])
+def test_a_guard_holds_after_more_complex_arguments_than_fit_in_registers(kind, device):
+    @kernel
+    def fill(a, b, c, d, e, x):
+        i = cuda.grid(1)
+        if i < len(x):
+            x[i] = (a + b + c + d + e).imag
+
+    whole = adapt(np.zeros(128), to=device)
+    fill[2, 64](*[kind(1 + 2j)] * 5, whole[:40])
+    assert fetch(whole).tolist() == [10] * 40 + [0] * 88

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from numba import cuda
 
-from adapt._backends.cpu import Fault, compile_kernel, guards, reader
+from adapt._backends.cpu import Fault, compile_kernel, guards, layout, reader
 from adapt._backends.cpu.indices import Index, Indices
 from tests.cpu.harness import build, dim, launch, optimised_ir, pack
 
@@ -36,6 +36,12 @@ def test_reader():
     assert read.parameters == {'%"c, d"': "ptr", "%n": "i64"}
     assert read.blocks == {'%"x y"': [("%s", "add", "i64 %n, -1"), ("", "ret", "void")]}
     assert read.values["%s"].match("i64 {}, {}") == ("%n", "-1")
+
+
+@pytest.mark.parametrize("kind", [*layout._SCALAR_BYTES, "{ float, float }", "{ double, double }"])
+def test_the_reader_knows_every_type_of_parameter(kind):
+    read = reader.read(f"define void @k({kind} %a, {kind} noundef %b) {{\nentry:\n  ret void\n}}\n", "k")
+    assert read.parameters == {"%a": kind, "%b": kind}
 
 
 @pytest.mark.parametrize(

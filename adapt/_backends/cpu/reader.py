@@ -9,6 +9,7 @@ from typing import NamedTuple
 NAME = r'(?:"[^"]*"|[-\w.$]+)'
 
 _LOCAL = re.compile(rf"%{NAME}")
+_PARAMETER = re.compile(rf"(\{{[^}}]*\}}|\w+)[^%]* (%{NAME})")  # a complex number's type is a pair in braces
 _LABEL = re.compile(rf"({NAME}):")
 _INSTRUCTION = re.compile(rf"  (?:(%{NAME}) = )?(?:tail )?(\w+) ?(.*)")
 _CALLEE = re.compile(rf"@({NAME})\(")
@@ -51,7 +52,7 @@ def read(text: str, name: str) -> Function:
     """The function of this name in a module."""
     definition = re.search(rf'^define [^@\n]*@"?{re.escape(name)}"?\((.*)\n((?:(?!}}).*\n)*)', text, re.M)
     assert definition is not None
-    parameters = {name: kind for kind, name in re.findall(rf"(\w+)[^%]* (%{NAME})", definition[1])}
+    parameters = {name: kind for kind, name in _PARAMETER.findall(definition[1])}
     blocks: dict[str, list[Instruction]] = {}
     for line in definition[2].split("\n"):
         if label := _LABEL.match(line):
