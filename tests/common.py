@@ -110,3 +110,10 @@ def evaluate(body, device, *args, **options):
     result = run_once(k, device, *args, **options)
     assert device != "cpu" or ".entry" in k.ptx(*args, np.zeros(4, options.get("dtype", np.float64)))
     return result
+
+
+def assert_launched_alike(driver):
+    """Of the only two launches so far."""
+    first, second = driver.launches
+    assert first.params == second.params
+    assert (first.grid, first.block, first.shared) == (second.grid, second.block, second.shared)

@@ -13,6 +13,7 @@ import tests.driver
 from adapt._compile import compilers
 from adapt._memory import cupy_arrays, devices, streams
 
+pytest.register_assert_rewrite("tests.common")
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

@@ -43,10 +43,11 @@ def move(
     moved = transfer(views, paths, overlap.groups(views, (i for i in regular if i in wanted)), target, stream)
     for index in awkward:
         moved[index] = _copy_alone(views[index], paths[index], Target(library, homes[index]), stream)
+    on_stream = {home for home in set(homes) - {HOST} if stream is not None and streams.belongs_to(stream.handle, home)}
     results = []
     orders: dict[tuple[tuple[int, int], tuple[int, int]], None] = {}
     for index, (array, view, home) in enumerate(zip(arrays, views, homes, strict=True)):
-        own = stream if stream is not None and home != HOST and streams.belongs_to(stream.handle, home) else None
+        own = stream if home in on_stream else None
         if index in moved:
             results.append(library.wrap(moved[index], own))
         elif 0 in view.shape and (view.library is not library or index in wanted or not view.native):

@@ -4,13 +4,9 @@ import math
 import operator
 from typing import Any, NamedTuple
 
+from adapt._backends.limits import MAX_BLOCK, MAX_GRID, MAX_THREADS, Dim
 from adapt._errors import LaunchError
 
-Dim3 = tuple[int, int, int]
-
-MOST_THREADS = 1024
-_LARGEST_BLOCK = (1024, 1024, 64)
-_LARGEST_GRID = (2**31 - 1, 65535, 65535)
 _USUAL_THREADS = 256
 _WARP = 32
 
@@ -18,9 +14,9 @@ _WARP = 32
 class Geometry(NamedTuple):
     """A grid and a block, or else a shape that they are yet to be chosen for."""
 
-    grid: Dim3 | None
-    block: Dim3 | None
-    shape: Dim3 | None
+    grid: Dim | None
+    block: Dim | None
+    shape: Dim | None
     shared: int
 
     @property
@@ -35,7 +31,7 @@ def explicit(grid: Any, block: Any, shared: Any) -> Geometry:
         nbytes = -1
     if nbytes < 0:
         raise LaunchError.at("shared_bytes", "a number of bytes", repr(shared))
-    return Geometry(_limited(_dim3(grid, "grid", 1), _LARGEST_GRID, "grid"), _block(block), None, nbytes)
+    return Geometry(_limited(_dim3(grid, "grid", 1), MAX_GRID, "grid"), _block(block), None, nbytes)
 
 
 def over(shape: Any, block: Any) -> Geometry:
@@ -46,7 +42,7 @@ def over(shape: Any, block: Any) -> Geometry:
     return Geometry(_grid(sizes, threads), threads, sizes, 0)
 
 
-def cover_on_gpu(shape: Dim3, most_threads: int) -> tuple[Dim3, Dim3]:
+def cover_on_gpu(shape: Dim, most_threads: int) -> tuple[Dim, Dim]:
     """A warp's worth along x where there are other axes to take the rest, in powers of two."""
     block, budget = [1, 1, 1], min(_USUAL_THREADS, most_threads)
 
@@ -55,32 +51,32 @@ def cover_on_gpu(shape: Dim3, most_threads: int) -> tuple[Dim3, Dim3]:
             block[axis] *= 2
 
     for axis in (1, 2):
-        grow(axis, min(-(-shape[axis] // _LARGEST_GRID[axis]), _LARGEST_BLOCK[axis]))
-    for axis, limit in ((0, _WARP), (1, MOST_THREADS), (2, _LARGEST_BLOCK[2]), (0, MOST_THREADS)):
+        grow(axis, min(-(-shape[axis] // MAX_GRID[axis]), MAX_BLOCK[axis]))
+    for axis, limit in ((0, _WARP), (1, MAX_THREADS), (2, MAX_BLOCK[2]), (0, MAX_THREADS)):
         grow(axis, limit)
     threads = block[0], block[1], block[2]
     return _grid(shape, threads), threads
 
 
-def _grid(shape: Dim3, block: Dim3) -> Dim3:
+def _grid(shape: Dim, block: Dim) -> Dim:
     x, y, z = (-(-size // threads) for size, threads in zip(shape, block, strict=True))
-    return _limited((x, y, z), _LARGEST_GRID, "grid")
+    return _limited((x, y, z), MAX_GRID, "grid")
 
 
-def _block(block: Any) -> Dim3:
+def _block(block: Any) -> Dim:
     threads = _dim3(block, "block", 1)
-    if math.prod(threads) > MOST_THREADS:
-        raise LaunchError.at("block", f"at most {MOST_THREADS} threads", f"{math.prod(threads)} in {block!r}")
-    return _limited(threads, _LARGEST_BLOCK, "block")
+    if math.prod(threads) > MAX_THREADS:
+        raise LaunchError.at("block", f"at most {MAX_THREADS} threads", f"{math.prod(threads)} in {block!r}")
+    return _limited(threads, MAX_BLOCK, "block")
 
 
-def _limited(sizes: Dim3, limits: Dim3, name: str) -> Dim3:
+def _limited(sizes: Dim, limits: Dim, name: str) -> Dim:
     if any(map(operator.gt, sizes, limits)):
         raise LaunchError.at(name, f"at most {limits}", str(sizes))
     return sizes
 
 
-def _dim3(value: Any, name: str, least: int) -> Dim3:
+def _dim3(value: Any, name: str, least: int) -> Dim:
     try:
         sizes = [operator.index(size) for size in (value if isinstance(value, tuple | list) else [value])]
     except TypeError:

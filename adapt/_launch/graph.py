@@ -35,7 +35,7 @@ class Graph:
         if error:
             return
         self._device = steps[0].launch.device if steps else HOST
-        self._sources = list({(view.library, view.stream): view for step in steps for view in step.sources}.values())
+        self._sources = streams.one_for_each(view for step in steps for view in step.sources)
         launches = [(step.launch, step.params) for step in steps if isinstance(step.launch, GpuLaunch)]
         self._enqueue: Callable[[int], None] = functools.partial(_one_by_one, launches)
         # A debug kernel is waited for, to learn whether it raised, which a CUDA graph cannot do.

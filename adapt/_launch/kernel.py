@@ -79,7 +79,7 @@ class Kernel(Generic[P]):
         """The PTX for these arguments, host arrays standing in for device ones. Needs no GPU."""
         parameters = self._specialisations.parameters
         flats = parameters.read_all(parameters.bind(args, kwargs))
-        route = self._specialisations.route(tuple(flat.kind for flat in flats), flats)
+        route = self._specialisations.route(flats)
         text = route.program.ptx(cc)
         route.check_readonly(flats)
         return text

@@ -5,7 +5,7 @@ from typing import Any, Generic, ParamSpec, Self
 
 from adapt._errors import LaunchError
 from adapt._launch import direct
-from adapt._launch.flatten import Flat, Kind
+from adapt._launch.flatten import Flat
 from adapt._launch.geometry import Geometry
 from adapt._launch.on_cpu import CpuLaunch
 from adapt._launch.on_gpu import GpuLaunch
@@ -78,8 +78,7 @@ class Launcher(Generic[P]):
             return self._shortcuts.setdefault(key, direct.repeater(launch, self._kernel.parameters, values, flats))
 
     def _launch_for(self, flats: list[Flat]) -> CpuLaunch | GpuLaunch | None:
-        kinds: tuple[Kind, ...] = tuple([flat.kind for flat in flats])
-        route = self._kernel.route(kinds, flats)
+        route = self._kernel.route(flats)
         device = route.device(flats, self._kernel.settings.on)
         if launch := self._launches.get((route, device)):
             return launch

@@ -68,7 +68,7 @@ class GpuLaunch:
         """One GPU array for each stream that the launch must follow. The first gives the default stream."""
         views = [flats[argument].leaves[index] for argument, index in self.route.gpus.values()]
         views += [self.route.leaf(flats, leaf) for leaf in self.route.on_gpu]
-        return list({(view.library, view.stream): view for view in views}.values())
+        return streams.one_for_each(views)
 
     def run(self, params: bytes, sources: list[View], owners: object) -> None:
         streams.run_ordered(functools.partial(self.enqueue, params), self.device, self.stream, sources, owners)

@@ -32,14 +32,15 @@ class Specialisations:
         self._routes: dict[tuple[Kind, ...], Route] = {}
         self._lock = threading.RLock()
 
-    def route(self, kinds: tuple[Kind, ...], flats: Sequence[Flat]) -> Route:
+    def route(self, flats: Sequence[Flat]) -> Route:
+        kinds = tuple([flat.kind for flat in flats])
         if route := self._routes.get(kinds):
             return route
         with self._lock:
             return self._routes.get(kinds) or self._routes.setdefault(kinds, self._new_route(flats))
 
     def _new_route(self, flats: Sequence[Flat]) -> Route:
-        from adapt._compile import selection, usage  # not at the top, to keep `import adapt` quick
+        from adapt._compile import selection, usage  # not at the top: declaring a kernel does not need them
 
         compiler = compilers.load(self.settings.compiler or compilers.choose(self.function))
         uses = usage.analyse(compiler, self.function, tuple(flat.kind.layout for flat in flats))

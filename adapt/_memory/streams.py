@@ -1,7 +1,7 @@
 """Streams: naming them, ordering them with events, and keeping memory alive until they are done with it."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from adapt._memory import driver
@@ -97,6 +97,11 @@ def follow_in_flight(stream: int, device: int) -> None:
         for key, held in in_flight.items():
             if key != (stream, device) and held:
                 driver.call("cuStreamWaitEvent", stream, held[-1][0], 0)
+
+
+def one_for_each(views: Iterable[View]) -> list[View]:
+    """One array for each stream that they are on, in the order that the streams first appear."""
+    return list({(view.library, view.stream): view for view in views}.values())
 
 
 def choose(given: Stream | None, sources: Sequence[View]) -> int:

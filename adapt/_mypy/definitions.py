@@ -55,11 +55,11 @@ def make_dataclass(ctx: ClassDefContext) -> bool:
 
 def check_struct(ctx: ClassDefContext) -> bool:
     # This hook takes the place of mypy's own for `dataclass_transform`, unless `@dataclass` is there too.
-    if len(ctx.cls.decorators) == 1 or not _also_a_dataclass(ctx):
+    if not (decorator := _also_a_dataclass(ctx)):
         if not make_dataclass(ctx):
             return False
     elif "dataclass" not in ctx.cls.info.metadata:
-        make_dataclass(ctx._replace(reason=_also_a_dataclass(ctx)))
+        make_dataclass(ctx._replace(reason=decorator))
     for parameter in ctx.cls.type_vars:
         # A struct is frozen, but from Python 3.13 its `__replace__` can make mypy infer invariance.
         if isinstance(parameter, TypeVarType) and parameter.variance == VARIANCE_NOT_READY:

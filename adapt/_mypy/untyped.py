@@ -22,13 +22,15 @@ def is_sparse_name(name: str) -> bool:
 
 
 def array_name(kind: ProperType) -> str | None:
-    name = kind.missing_import_name if isinstance(kind, AnyType) else None
-    return name if name and (_DENSE.fullmatch(name) or is_sparse_name(name)) else None
+    return _if_array(kind.missing_import_name) if isinstance(kind, AnyType) else None
 
 
 def array_class(fullname: str, modules: dict[str, MypyFile]) -> str | None:
     """`cupy.ndarray` for `sim.cp.ndarray`, where `sim` has `import cupy as cp`."""
-    name = imported_name(fullname, modules)
+    return _if_array(imported_name(fullname, modules))
+
+
+def _if_array(name: str | None) -> str | None:
     return name if name and (_DENSE.fullmatch(name) or is_sparse_name(name)) else None
 
 

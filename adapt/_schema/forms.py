@@ -78,13 +78,16 @@ def form_of(hint: Any, constraints: tuple[Any, ...] = (), depth: int = 0) -> For
     return ANY
 
 
+def leaves(form: Form) -> list[Form]:
+    """The forms inside all of its optionals and containers."""
+    match form:
+        case OptionalForm(inner) | ItemsForm(_, inner):
+            return leaves(inner)
+        case TupleForm(items):
+            return [leaf for item in items for leaf in leaves(item)]
+    return [form]
+
+
 def is_constrained(form: Form) -> bool:
     """Whether a scalar anywhere in it must pass more than its type's own range."""
-    match form:
-        case ScalarForm():
-            return form.check is not None
-        case OptionalForm(inner) | ItemsForm(_, inner):
-            return is_constrained(inner)
-        case TupleForm(items):
-            return any(map(is_constrained, items))
-    return False
+    return any(isinstance(leaf, ScalarForm) and leaf.check is not None for leaf in leaves(form))

@@ -11,10 +11,10 @@ from adapt._errors import FieldError, Problem, StructDefinitionError, did_you_me
 from adapt._memory.arrays import library_of
 from adapt._memory.view import Unusable
 from adapt._schema import classes, pydantic_support, scalars
-from adapt._schema.forms import ANY, ARRAY, Form, InstanceForm, ItemsForm, OptionalForm, ScalarForm, TupleForm
+from adapt._schema.forms import ANY, ARRAY, Form, InstanceForm, ItemsForm, OptionalForm, ScalarForm, TupleForm, leaves
 from adapt._schema.schema import Field, schema_of
 from adapt._schema.specifiers import ArraySpec
-from adapt._schema.values import ValueCheck, check
+from adapt._schema.values import FormWalk, ValueCheck, check
 
 T = TypeVar("T")
 
@@ -32,24 +32,14 @@ def load(cls: type[T], mapping: Mapping[str, Any], /) -> T:
     origin, _ = classes.origin_and_args(cls)
     if not classes.is_struct_class(origin):
         raise StructDefinitionError.at("load()", "a struct class", repr(cls))
-    loader = _Loader()
+    loader = _Loader([])
     result: T = loader.value(mapping, InstanceForm(origin), None, origin.__name__)
     if loader.problems:
         raise FieldError.of(loader.problems)
     return result
 
 
-class _Loader:
-    def __init__(self) -> None:
-        self.problems: list[Problem] = []
-
-    def value(self, value: Any, form: Form, spec: ArraySpec | None, path: str) -> Any:
-        try:
-            return self._value(value, form, spec, path)
-        except Unusable as fault:
-            self.problems.append(Problem(path, fault.expected, fault.got))
-            return value
-
+class _Loader(FormWalk):
     def _value(self, value: Any, form: Form, spec: ArraySpec | None, path: str) -> Any:
         match form, value:
             case OptionalForm(inner), _:
@@ -128,12 +118,7 @@ class _Loader:
 
 def _is_ours(form: Form) -> bool:
     """Whether it involves a scalar, array or struct. Anything else is left to pydantic."""
-    match form:
-        case OptionalForm(inner) | ItemsForm(_, inner):
-            return _is_ours(inner)
-        case TupleForm(items):
-            return any(map(_is_ours, items))
-    return form is not ANY
+    return any(leaf is not ANY for leaf in leaves(form))
 
 
 def _exactly(value: Any, scalar_type: type) -> Any:

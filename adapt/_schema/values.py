@@ -1,5 +1,6 @@
 """Checks a struct's values against its declaration: dtype, rank, named sizes and scalar range."""
 
+import abc
 from typing import Any
 
 from adapt._errors import FieldError, Problem, StructDefinitionError
@@ -24,11 +25,29 @@ UNSET: Any = object()
 """Stands for an `init=False` field that nothing has assigned."""
 
 
-class ValueCheck:
-    """The check of one struct's own fields. Gathers `problems` instead of stopping at the first."""
+class FormWalk(abc.ABC):
+    """Follows a value and its form together. Gathers `problems` instead of stopping at the first."""
 
     def __init__(self, problems: list[Problem]) -> None:
         self.problems = problems
+
+    def value(self, value: Any, form: Form, spec: ArraySpec | None, path: str) -> Any:
+        try:
+            return self._value(value, form, spec, path)
+        except Unusable as fault:
+            self.problems.append(Problem(path, fault.expected, fault.got))
+            return value
+
+    @abc.abstractmethod
+    def _value(self, value: Any, form: Form, spec: ArraySpec | None, path: str) -> Any:
+        """What the value becomes. Raises `Unusable` if it does not fit."""
+
+
+class ValueCheck(FormWalk):
+    """The check of one struct's own fields."""
+
+    def __init__(self, problems: list[Problem]) -> None:
+        super().__init__(problems)
         self._sizes: dict[str, tuple[int, str]] = {}
 
     def fields(self, obj: object, path: str) -> dict[str, Any]:
@@ -43,13 +62,6 @@ class ValueCheck:
                     self._constant(value, f"{path}.{name}")
             values[name] = value
         return values
-
-    def value(self, value: Any, form: Form, spec: ArraySpec | None, path: str) -> Any:
-        try:
-            return self._value(value, form, spec, path)
-        except Unusable as fault:
-            self.problems.append(Problem(path, fault.expected, fault.got))
-            return value
 
     def _value(self, value: Any, form: Form, spec: ArraySpec | None, path: str) -> Any:
         match form:

@@ -11,7 +11,7 @@ from numba import cuda
 
 from adapt import A, adapt, f32, kernel, struct
 from kernels import nbody
-from tests.common import arange
+from tests.common import arange, assert_launched_alike
 
 
 def flat_kick(pos, vel, mass, dt):
@@ -78,7 +78,5 @@ def test_our_bytes_equal_the_stock_dispatchers(driver):
     s = Mixed(True, x, -3, 1 + 2j, m, 0.5, 0.25, (x[2::3], 7))
     ours[2, 1, 0, 16](s)
     stock[2, 1, 0, 16](*vars(s).values())
-    first, second = driver.launches
-    assert first.params == second.params
-    assert (first.grid, first.block, first.shared) == (second.grid, second.block, second.shared)
+    assert_launched_alike(driver)
     assert x.copy_to_host()[:2].tolist() == [13.75, 13.75]

@@ -9,7 +9,7 @@ import pytest
 from numba import cuda as classic
 
 from adapt import A, KernelError, adapt, f32, grid1, kernel, struct
-from tests.common import S, arange, fetch, python, run_once
+from tests.common import S, arange, assert_launched_alike, fetch, python, run_once
 
 cuda = pytest.importorskip("numba_cuda_mlir.cuda")
 
@@ -158,9 +158,7 @@ def test_our_bytes_equal_its_own_dispatchers(driver):
     ours[2, 1, 0, 16](s)
     assert type(x) is cuda.DeviceNDArray and fetch(x)[0] == 15.25
     stock[2, 1, 0, 16](*vars(s).values())
-    first, second = driver.launches
-    assert first.params == second.params
-    assert (first.grid, first.block, first.shared) == (second.grid, second.block, second.shared)
+    assert_launched_alike(driver)
     driver.reset()  # the driver cannot execute the stock kernel, whose IR it has not seen
 
 

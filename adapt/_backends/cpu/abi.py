@@ -4,16 +4,12 @@ import ctypes
 from enum import IntEnum
 from typing import NamedTuple
 
-Dim = tuple[int, int, int]
+from adapt._backends.limits import Dim
+
 NATURAL = (0, 1, 2)  # the order of the axes in which x varies fastest
 
 WORK_SYMBOL = "adapt_work"
 PRINT_SYMBOL = "adapt_print"
-
-# A GPU's limits. The scheduler's tables have room for MAX_THREADS.
-MAX_THREADS = 1024
-MAX_BLOCK = (1024, 1024, 64)
-MAX_GRID = (2**31 - 1, 65535, 65535)
 
 # With more cores than this, several begin in the same region of a launch's blocks.
 MAX_REGIONS = 64

@@ -4,9 +4,10 @@ In `i, j = cuda.grid(2)`, `a[i, j]` is contiguous along y and `a[j, i]` along x.
 misses the cache at every step, and cannot be vectorised.
 """
 
-from adapt._backends.cpu.abi import NATURAL, Dim
+from adapt._backends.cpu.abi import NATURAL
 from adapt._backends.cpu.library import memory
 from adapt._backends.cpu.reader import Function, Instruction
+from adapt._backends.limits import Dim
 
 _THREAD_INDEX = {f"nvvm.read.ptx.sreg.tid.{letter}": axis for axis, letter in enumerate("xyz")}
 # Instructions whose result moves by one when an operand does.

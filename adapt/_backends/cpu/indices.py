@@ -7,8 +7,8 @@ import operator
 import re
 from typing import NamedTuple
 
-from adapt._backends.cpu.abi import MAX_GRID, MAX_THREADS
 from adapt._backends.cpu.reader import Function, Instruction
+from adapt._backends.limits import MAX_GRID, MAX_THREADS
 
 _REGISTER = re.compile(r"nvvm\.read\.ptx\.sreg\.(n?)(tid|ctaid)\.([xyz])")
 # Whatever these are given, they neither trap nor touch memory, so they may run ahead of their place.

@@ -5,9 +5,10 @@ from math import inf, prod
 from typing import NamedTuple, Self
 
 from adapt._backends.cpu import printing, shapes
-from adapt._backends.cpu.abi import MAX_REGIONS, PRINT_SYMBOL, WORK_SYMBOL, Dim, Launch, ObjectCode, Stop, Work
+from adapt._backends.cpu.abi import MAX_REGIONS, PRINT_SYMBOL, WORK_SYMBOL, Launch, ObjectCode, Stop, Work
 from adapt._backends.cpu.llvm import Loaded, processor
 from adapt._backends.cpu.pool import POOL, Job, cores
+from adapt._backends.limits import Dim
 from adapt._errors import DeviceError, KernelError, LaunchError
 
 # Waking workers takes tens of microseconds, so the caller does this much work without them.

@@ -8,8 +8,9 @@ from importlib import resources
 from string import Template
 from typing import NamedTuple
 
-from adapt._backends.cpu.abi import MAX_REGIONS, MAX_THREADS, NATURAL, Dim, Stop
+from adapt._backends.cpu.abi import MAX_REGIONS, NATURAL, Stop
 from adapt._backends.cpu.layout import Parameters
+from adapt._backends.limits import MAX_THREADS, Dim
 
 COROUTINE = "cpu.coroutine"
 

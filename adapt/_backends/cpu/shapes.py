@@ -2,7 +2,7 @@
 
 from math import prod
 
-from adapt._backends.cpu.abi import MAX_BLOCK, MAX_GRID, MAX_THREADS, Dim
+from adapt._backends.limits import MAX_BLOCK, MAX_GRID, MAX_THREADS, Dim
 from adapt._errors import LaunchError, Problem
 
 # Small launches get small blocks, so that there are enough of them to share out. This is not the number

@@ -5,11 +5,10 @@ import threading
 from collections.abc import Sequence
 from typing import Any
 
+from adapt._backends.limits import Dim
 from adapt._compile.compiler import Binary
 from adapt._errors import DeviceError
 from adapt._memory import driver
-
-Dim3 = tuple[int, int, int]
 
 
 class Buffer:
@@ -65,7 +64,7 @@ class Function:
                 driver.call("cuFuncSetAttribute", self.handle, _attribute("MAX_DYNAMIC_SHARED_SIZE_BYTES"), nbytes)
             self._allowed_shared = nbytes
 
-    def launch(self, params: bytes, grid: Dim3, block: Dim3, shared: int, stream: int) -> list[int] | None:
+    def launch(self, params: bytes, grid: Dim, block: Dim, shared: int, stream: int) -> list[int] | None:
         """Needs its GPU to be current. Under `debug` it waits, and returns the status and place of a fault."""
         if not self.fault_globals:
             self._enqueue(params, grid, block, shared, stream)
@@ -81,7 +80,7 @@ class Function:
                 driver.call("cuStreamSynchronize", stream)
         return list(found) if found[0] else None
 
-    def _enqueue(self, params: bytes, grid: Dim3, block: Dim3, shared: int, stream: int) -> None:
+    def _enqueue(self, params: bytes, grid: Dim, block: Dim, shared: int, stream: int) -> None:
         try:
             buffer = self.spare_buffers.pop()
         except IndexError:

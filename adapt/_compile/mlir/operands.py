@@ -23,11 +23,10 @@ def kind_of(lower: Any, variable: Any) -> Any:
     return types.unliteral(lower.get_numba_type(variable.name))
 
 
-def temporary(lower: Any, beside: Any, kind: Any, value: Any = None) -> Any:
+def temporary(lower: Any, beside: Any, kind: Any, value: Any) -> Any:
     variable = type(beside)(beside.scope, f"$adapt.operand.{next(_serial)}", beside.loc)
     lower.fndesc.typemap[variable.name] = kind
-    if value is not None:
-        lower.store_var(variable, value)
+    lower.store_var(variable, value)
     return variable
 
 

@@ -13,6 +13,7 @@ from numba_cuda_mlir.mlir_lowering import MLIRLower
 from numba_cuda_mlir.numba_cuda import types
 
 from adapt._compile.hooks import wrapped
+from adapt._compile.mlir.operands import converted
 
 
 def _length(original: Any, lower: Any, target: Any, function: Any, args: Any, *rest: Any, **named: Any) -> None:
@@ -33,7 +34,7 @@ def _membership(original: Any, lower: Any, target: Any, function: Any, items: An
         original(lower, target, function, items, sought)
         return
     value, *candidates = (
-        lower.lower_cast(kind, types.int64, lower.lower_literal_if_needed(item))
+        converted(lower, item, kind, types.int64)
         for kind, item in zip([kinds[1], *kinds[0]], [lower.load_var(sought), *lower.load_var(items)], strict=True)
     )
     matches = (arith.cmpi(arith.CmpIPredicate.eq, value, candidate) for candidate in candidates)
