@@ -6,6 +6,7 @@ import typing as _typing
 # First, because under a deep stack of our own imports it takes half as long again.
 import numpy as _numpy  # noqa: F401
 
+from adapt._compile import row_stack as _row_stack
 from adapt._compile.intrinsics import grid1, grid2, grid3
 from adapt._convert.convert import adapt
 from adapt._convert.storage import register_storage
@@ -25,6 +26,8 @@ from adapt._schema.decorator import struct
 from adapt._schema.loading import load
 from adapt._schema.specifiers import array, host, static
 from adapt._schema.values import check
+
+_row_stack.supply_when_needed()
 
 if _typing.TYPE_CHECKING:
     from adapt._convert.describe import describe

@@ -2,13 +2,12 @@
 
 import os
 import sys
-from importlib import metadata
 from typing import Any, Generic
 
 import numpy as np
 
 from adapt import A, AdaptError, Array, adapt, default_device, f32, grid1, kernel, struct
-from adapt._compile import compilers
+from adapt._compile import compilers, versions
 from adapt._memory import devices, driver
 
 _SIZE = 1000
@@ -42,23 +41,18 @@ def _gpu_name(index: int) -> str:
     return f"{name.partition(bytes(1))[0].decode().strip()}, sm_{major}{minor}"
 
 
-def _version(distribution: str) -> str | None:
-    try:
-        return metadata.version(distribution)
-    except metadata.PackageNotFoundError:
-        return None
-
-
 def main() -> int:
     names = [
         "adapt-structs",
+        "numpy",
         "numba",
         *compilers.DISTRIBUTIONS.values(),
         "cupy-cuda12x",
         "cupy-cuda13x",
         "torch",
+        "jax",
     ]
-    print(", ".join(f"{name} {version}" for name in names if (version := _version(name))))
+    print(", ".join(f"{name} {version}" for name in names if (version := versions.installed(name))))
     found, failed = {"cpu": f"{os.cpu_count()} cores"}, False
     try:
         found |= {f"cuda:{index}": _gpu_name(index) for index in range(devices.gpu_count())}
@@ -67,8 +61,8 @@ def main() -> int:
         print(f"FAILED: {error}")
         failed = True
     for device, description in found.items():
-        for compiler, distribution in compilers.DISTRIBUTIONS.items():
-            outcome = _try(device, compiler) if _version(distribution) else "not installed"
+        for compiler in compilers.DISTRIBUTIONS:
+            outcome = _try(device, compiler) if compiler in compilers.installed() else "not installed"
             print(f"{device} ({description}) with {compiler}: {outcome}")
             failed |= outcome.startswith("FAILED")
     return int(failed)

@@ -5,7 +5,7 @@ import weakref
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from adapt._compile import hooks, members
+from adapt._compile import hooks, members, versions
 from adapt._compile.compiler import Compiler, Request
 from adapt._compile.foreign import twin
 
@@ -48,7 +48,7 @@ class Adapter(Compiler):
 
     @contextlib.contextmanager
     def compiling(self, request: Request, reuse_copies: bool) -> Iterator[None]:
-        with hooks.compiling(self, request):
+        with versions.naming_moved_parts(), hooks.compiling(self, request):
             outer = dict(vars(self))
             self.request, self._copies = request, self._copies if reuse_copies else {}
             try:

@@ -1,26 +1,39 @@
 """Chooses a compiler for a kernel, and loads its adapter."""
 
 import functools
-import importlib
+import importlib.util
 import types
 from typing import Any
 
-from adapt._compile import members
+from adapt._compile import members, versions
 from adapt._compile.compiler import Compiler
 from adapt._errors import DeviceError
 
 DISTRIBUTIONS = {"numba-cuda": "numba-cuda", "mlir": "numba-cuda-mlir"}
 _ADAPTERS = {"numba-cuda": ("numba_cuda", "NumbaCuda", ""), "mlir": ("mlir.adapter", "Mlir", "[mlir]")}
+_ALSO_USES = {"numba-cuda": ("numba", "llvmlite"), "mlir": ("llvmlite",)}
+
+
+@functools.cache
+def installed() -> tuple[str, ...]:
+    """The compilers that are there, the preferred one first."""
+    return tuple(name for name, package in DISTRIBUTIONS.items() if importlib.util.find_spec(package.replace("-", "_")))
 
 
 @functools.cache
 def load(name: str) -> Compiler:
     module, cls, extra = _ADAPTERS[name]
+    fix = f'Install it: pip install "adapt-structs{extra}"'
+    if name not in installed():
+        raise DeviceError.at("compiler", DISTRIBUTIONS[name], "no such package", fix)
     try:
-        compiler: Compiler = getattr(importlib.import_module(f"adapt._compile.{module}"), cls)()
+        with versions.naming_moved_parts():
+            compiler: Compiler = getattr(importlib.import_module(f"adapt._compile.{module}"), cls)()
+    except DeviceError:
+        raise
     except (ImportError, OSError, RuntimeError) as error:
-        fix = f'Install it: pip install "adapt-structs{extra}"'
         raise DeviceError.at("compiler", f"{DISTRIBUTIONS[name]}, importable", str(error), fix) from error
+    versions.warn_if_untested([DISTRIBUTIONS[name], *_ALSO_USES[name]])
     return compiler
 
 
@@ -32,8 +45,12 @@ def owner(value: Any) -> str | None:
 
 
 def choose(function: Any) -> str:
-    """By what the function names, or else by the `cuda` of its module, as for a kernel that needs only `grid1`."""
+    """By what the function names, or else by the `cuda` of its module, as for a kernel that needs only `grid1`.
+
+    If that compiler is not installed, the other one takes the kernel.
+    """
     cells = [cell.cell_contents for cell in function.__closure__ or () if cell != types.CellType()]
     named = [function.__globals__.get(name) for name in (*function.__code__.co_names, "cuda")]
     modules_first = sorted([*cells, *named[:-1]], key=lambda value: not isinstance(value, types.ModuleType))
-    return next(filter(None, map(owner, [*modules_first, named[-1]])), "numba-cuda")
+    wanted = [*map(owner, [*modules_first, named[-1]]), *installed()]
+    return next((name for name in wanted if name and name in installed()), "numba-cuda")

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from adapt._compile.compiler import Ir
+from adapt._compile.inlining import always_inline
 
 _COOPERATION = re.compile(r"addrspace\(3\)|llvm\.nvvm\.(barrier|bar\.|shfl|vote|match)|activemask|lanemask")
 
@@ -88,11 +89,13 @@ def _flattened(ir: Ir) -> tuple[str, list[str], str]:
     module, *others = (llvm.parse_assembly(text, context) for text in dict.fromkeys(ir.modules))
     for other in others:
         module.link_in(other)
+    keep = {ir.entry}
     for function in module.functions:
         if not function.is_declaration and function.name != ir.entry:
             function.linkage = "internal"
-            if not any(b"noinline" in attribute or b"optnone" in attribute for attribute in function.attributes):
-                function.add_function_attribute("alwaysinline")
+            if any(b"noinline" in attribute or b"optnone" in attribute for attribute in function.attributes):
+                keep.add(function.name)
+    module = llvm.parse_assembly(always_inline(str(module), keep), context)
     machine = llvm.Target.from_default_triple().create_target_machine()
     builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=0))
     passes = llvm.create_new_module_pass_manager()

@@ -5,8 +5,9 @@ import sys
 import types
 from typing import Any
 
-from adapt._compile import members
+from adapt._compile import compilers, members
 from adapt._compile.compiler import Compiler
+from adapt._errors import DeviceError
 
 _PACKAGES = {"numba-cuda": "numba", "mlir": "numba_cuda_mlir"}
 
@@ -26,6 +27,9 @@ def twin(compiler: Compiler, value: Any) -> Any:
     name = source.__name__ if isinstance(source, types.ModuleType) else str(getattr(source, "__module__", ""))
     package = name.partition(".")[0]
     if name == "numba_cuda_mlir.numba_cuda.random":
+        if "numba-cuda" not in compilers.installed():
+            fix = "numba-cuda-mlir has only stubs of these functions. Install numba-cuda beside it."
+            raise DeviceError.at("cuda.random", "numba-cuda's generators", "no such package", fix)
         working = importlib.import_module("numba.cuda.random")
         return working if source is sys.modules[name] else twin(compiler, getattr(working, source.__name__))
     if package not in _PACKAGES.values() or package == _PACKAGES[compiler.name]:

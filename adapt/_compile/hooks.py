@@ -6,15 +6,21 @@ import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from adapt._compile import bytecode, diagnostics, foreign, probe
+from adapt._compile import bytecode, diagnostics, foreign, probe, versions
 from adapt._compile.blueprint import blueprint_of
 from adapt._compile.compiler import Compiler, Request
 from adapt._errors import AdaptError
 
 
+def _private_part(owner: Any, name: str) -> Any:
+    if name not in vars(owner):
+        raise versions.moved(versions.full_name(owner, name))
+    return vars(owner)[name]
+
+
 @contextlib.contextmanager
 def replaced(owner: Any, name: str, value: Any) -> Iterator[None]:
-    original = vars(owner)[name]
+    original = _private_part(owner, name)
     setattr(owner, name, value)
     try:
         yield
@@ -24,7 +30,7 @@ def replaced(owner: Any, name: str, value: Any) -> Iterator[None]:
 
 def wrapped(owner: Any, name: str, wrapper: Callable[..., Any]) -> contextlib.AbstractContextManager[None]:
     """Replaces a function or method by `wrapper(original, ...)`."""
-    original = vars(owner)[name]
+    original = _private_part(owner, name)
     return replaced(owner, name, lambda *args, **kwargs: wrapper(original, *args, **kwargs))
 
 
@@ -60,7 +66,8 @@ def compiling(compiler: Compiler, request: Request) -> Iterator[None]:
             warnings.filterwarnings("ignore", "Could not find source for function")
             diagnostics.suspect.found = None
             try:
-                yield
+                with versions.naming_moved_parts():
+                    yield
             except AdaptError:
                 raise
             except Exception as error:

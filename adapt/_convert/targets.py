@@ -2,11 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from adapt._memory import cupy_arrays, devices
+from adapt._memory import cupy_arrays, devices, numba_arrays
 from adapt._memory.arrays import library_of_type
 from adapt._memory.cupy_arrays import CUPY
 from adapt._memory.library import TargetLibrary
-from adapt._memory.numba_arrays import NUMBA
 from adapt._memory.numpy_arrays import NUMPY
 from adapt._memory.torch_arrays import TORCH
 from adapt._memory.view import HOST
@@ -27,7 +26,7 @@ def built_in(to: Any) -> Target | None:
         device = devices.parse(to, "to")
         if device == HOST:
             return HOST_TARGET
-        return Target(CUPY if cupy_arrays.installed() else NUMBA, device)
+        return Target(CUPY if cupy_arrays.installed() else numba_arrays.preferred(), device)
     if isinstance(to, type):
         library = library_of_type(to)
         if not isinstance(library, TargetLibrary):

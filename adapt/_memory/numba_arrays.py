@@ -1,6 +1,7 @@
 """Numba's device arrays, in and out. numba-cuda-mlir has a copy of the same classes."""
 
-import importlib
+import functools
+import importlib.util
 from typing import Any
 
 from adapt._memory import driver
@@ -52,3 +53,9 @@ class _Numba(TargetLibrary):
 
 NUMBA = _Numba("numba.cuda")
 NUMBA_MLIR = _Numba("numba_cuda_mlir.numba_cuda")
+
+
+@functools.cache
+def preferred() -> TargetLibrary:
+    """numba-cuda's arrays, or numba-cuda-mlir's where that is the only compiler."""
+    return NUMBA if importlib.util.find_spec("numba_cuda") else NUMBA_MLIR

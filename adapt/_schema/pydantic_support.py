@@ -1,4 +1,4 @@
-"""All that touches pydantic, which is slow to import and so is imported only inside these functions."""
+"""All that touches pydantic, which is optional and slow to import, and so is imported only inside these functions."""
 
 import dataclasses
 import functools
@@ -14,6 +14,14 @@ from adapt._memory.view import Unusable
 from adapt._schema import scalars
 
 CONSTRAINTS_KEY = "adapt constraints"
+
+
+def _pydantic(purpose: str) -> Any:
+    try:
+        import pydantic
+    except ModuleNotFoundError:
+        raise Unusable(f'pydantic, {purpose} (pip install "adapt-structs[pydantic]")', "no such package") from None
+    return pydantic
 
 
 def is_constraint(item: object) -> bool:
@@ -47,10 +55,8 @@ def constraint_check(scalar_type: type, constraints: tuple[Any, ...]) -> Callabl
 
     @functools.cache
     def adapter() -> Any:
-        import pydantic
-
         hint: Any = Annotated[(plain, *constraints)]
-        return pydantic.TypeAdapter(hint)
+        return _pydantic("to check its constraints").TypeAdapter(hint)
 
     def check(value: Any) -> None:
         number = _as_written(value)
@@ -68,8 +74,13 @@ def constraint_check(scalar_type: type, constraints: tuple[Any, ...]) -> Callabl
 
 def validated(hint: Any, value: Any, path: str, problems: list[Problem]) -> Any:
     """`value` as pydantic would take it for `hint`."""
-    import pydantic
-
+    if hint is Any or type(value) is hint:
+        return value
+    try:
+        pydantic = _pydantic("to parse this value")
+    except Unusable as missing:
+        problems.append(Problem(path, missing.expected, missing.got))
+        return value
     holder = pydantic.TypeAdapter(tuple[hint], config=pydantic.ConfigDict(arbitrary_types_allowed=True))
     try:
         return holder.validate_python((value,))[0]

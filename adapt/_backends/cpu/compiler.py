@@ -33,7 +33,7 @@ def host_module(
     text, plan = (str(kernel), plan) if coroutines else _plan_loops(tools, kernel, plan)
 
     module = tools.link([text, library.source(kernel), runtime.source(plan)], WORK_SYMBOL)
-    tools.inline(module, keep=(WORK_SYMBOL, runtime.COROUTINE))
+    module = tools.inline(module, keep=(WORK_SYMBOL, runtime.COROUTINE))
     if coroutines:
         module = _finish_coroutine(tools, module)
     tools.optimise(module)
@@ -54,7 +54,7 @@ def _retarget(text: str, entry: str, shared: layout.SharedMemory, fastmath: bool
 
 def _plan_loops(tools: Toolchain, kernel: Module, plan: runtime.Plan) -> tuple[str, runtime.Plan]:
     """Orders the loops over a block's threads, and takes the kernel's guards out of the inner one."""
-    tools.simplify(kernel, plan.entry)
+    kernel = tools.simplify(kernel, plan.entry)
     text = rewrite.extremes_to_selects(str(kernel))
     function = reader.read(text, plan.entry)
     # Under debug, threads print and fail in the order of their indices.

@@ -1,15 +1,18 @@
 """The calls into LLVM: parse, link, optimise, emit object code and load it."""
 
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Any, Self, TypeAlias
 
 from llvmlite import binding
 
+from adapt._compile.inlining import always_inline
 from adapt._errors import KernelError
 
 # llvmlite's ModuleRef, which has no type information.
 Module: TypeAlias = Any
+
+LLVM_VERSION: int = binding.llvm_version_info[0]
 
 
 @functools.cache
@@ -74,21 +77,20 @@ class Toolchain:
         self._run(linked, "global_dead_code_eliminate", "instruction_namer")
         return linked
 
-    def inline(self, module: Module, keep: Iterable[str]) -> None:
-        """Inlines every function but those in `keep` and those that are recursive."""
-        kept = set(keep)
-        for function in module.functions:
-            if not function.is_declaration and function.name not in kept:
-                function.add_function_attribute("alwaysinline")
+    def inline(self, module: Module, keep: Container[str]) -> Module:
+        """A copy in which every function is inlined but those in `keep` and those that are recursive."""
+        module = self.parse(always_inline(str(module), keep))
         self._run(module, "always_inliner", "global_dead_code_eliminate")
+        return module
 
-    def simplify(self, module: Module, root: str) -> None:
-        """Readies a module for analysis, with all inlined into `root` and variables in named registers."""
-        self.inline(module, keep=[root])
+    def simplify(self, module: Module, root: str) -> Module:
+        """A copy that is ready for analysis, with all inlined into `root` and variables in named registers."""
+        module = self.inline(module, keep=[root])
         # Numba loads a whole struct to read one field. Until that is combined, SROA is quadratic in the fields.
         self._run(module, "instruction_combine")
         # Numba keeps a pointer to a range's counter in a variable, so the counter needs the second round.
         self._run(module, *("sroa", "instruction_combine", "simplify_cfg") * 2, "instruction_namer")
+        return module
 
     def optimise(self, module: Module) -> None:
         """Runs the O3 pipeline, which also splits coroutines."""

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from adapt._backends.cpu.abi import MAX_REGIONS, NATURAL, Stop
 from adapt._backends.cpu.layout import Parameters
+from adapt._backends.cpu.llvm import LLVM_VERSION
 from adapt._backends.limits import MAX_THREADS, Dim
 
 COROUTINE = "cpu.coroutine"
@@ -60,6 +61,7 @@ def source(plan: Plan) -> str:
         block_order=f"[{', '.join(f'i32 {axis}' for axis in plan.block_order)}]",
         max_regions=MAX_REGIONS,
         max_threads=MAX_THREADS,
+        end_result="void" if LLVM_VERSION >= 22 else "i1",
         lowest=-(2**63),
     )
     return "\n".join([text, _run_thread(plan.entry, plan.params), "" if plan.coroutines else _find_spans(plan.params)])

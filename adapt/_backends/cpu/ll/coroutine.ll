@@ -30,7 +30,7 @@ declare i64 @llvm.coro.size.i64()
 declare ptr @llvm.coro.begin(token, ptr)
 declare i8 @llvm.coro.suspend(token, i1)
 declare ptr @llvm.coro.free(token, ptr)
-declare void @llvm.coro.end(ptr, i1, token)
+declare $end_result @llvm.coro.end(ptr, i1, token)
 declare void @llvm.coro.resume(ptr)
 
 ; Placeholders that rewrite.py replaces once everything is inlined into @cpu.coroutine:
@@ -67,7 +67,7 @@ destroy:  ; Never reached, but LLVM knows a suspension by this three-way shape.
   call void @free(ptr %memory)
   br label %suspend
 suspend:
-  call void @llvm.coro.end(ptr %handle, i1 false, token none)
+  call $end_result @llvm.coro.end(ptr %handle, i1 false, token none)
   ret i64 0
 }
 
