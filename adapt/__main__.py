@@ -2,7 +2,7 @@
 
 import os
 import sys
-from typing import Any, Generic
+from typing import Generic
 
 import numpy as np
 
@@ -35,12 +35,6 @@ def _try(device: str, compiler: str) -> str:
         return f"FAILED: {error}"
 
 
-def _gpu_name(index: int) -> str:
-    name: Any = driver.call("cuDeviceGetName", 256, driver.call("cuDeviceGet", index))
-    major, minor = driver.compute_capability(index)
-    return f"{name.partition(bytes(1))[0].decode().strip()}, sm_{major}{minor}"
-
-
 def main() -> int:
     names = [
         "adapt-structs",
@@ -55,7 +49,7 @@ def main() -> int:
     print(", ".join(f"{name} {version}" for name in names if (version := versions.installed(name))))
     found, failed = {"cpu": f"{os.cpu_count()} cores"}, False
     try:
-        found |= {f"cuda:{index}": _gpu_name(index) for index in range(devices.gpu_count())}
+        found |= {f"cuda:{index}": driver.name(index) for index in range(devices.gpu_count())}
         print(f"default device: {default_device()}" + " (no GPU found)" * (len(found) == 1))
     except AdaptError as error:
         print(f"FAILED: {error}")

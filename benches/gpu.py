@@ -1,4 +1,4 @@
-"""Launches, kernel time and uploads on a real GPU."""
+"""Launches, kernel time uploads and downloads on a real GPU."""
 
 import importlib.util
 from typing import Any
@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numba import cuda
 
+import tests.driver
 from adapt import adapt, kernel, synchronize
-from adapt._memory import cupy_arrays, devices
+from adapt._memory import cupy_arrays, devices, driver
 from benches import launch, wide
 from benches.timing import QUICK, Work, faster, heading, medians, within
 from benches.wide import ALPHA, SIZE
@@ -18,6 +19,8 @@ ROWS = {
     "Kernel time": "at most 1.02× the hand-flattened kernel",
     "Upload of 64 arrays of 4 KB": "5× faster than `cupy.asarray` on each",
     "Upload of one array of 1 GB": "no slower than `cupy.asarray`",
+    "Strided downloads": "compared with `cupy.asnumpy`",
+    "Two long kernels on two streams": "compared with numba-cuda",
 }
 
 
@@ -44,13 +47,17 @@ def launches(cupy: Any) -> None:
 
     def result() -> set[float]:
         synchronize()
-        values = set(s.a0.tolist())
-        s.a0.fill(0)
+        values = set(adapt(s.a0, to="cpu").tolist())
+        clear(s)
+        synchronize()
         return values
 
-    launch.check(work, result, {wide.expected(32)})
+    clear = kernel(wide.body(1)).over(SIZE)
+    # The test driver cannot run CUDA C++.
+    checked = {name: run for name, run in work.items() if name != "cupy" or not tests.driver.is_installed()}
+    launch.check(checked, result, {wide.expected(32)})
     # Few enough calls that the driver's queue does not fill, which would time the GPU instead.
-    t = medians(work, rounds=41, calls=200, settle=synchronize)
+    t = medians(work, rounds=41, calls=1 if QUICK else 200, settle=synchronize)
     launch.report(t, 1.5)
     faster("Frozen struct of 32 arrays and a scalar", t["struct"], "CuPy's `RawKernel`", t["cupy"], 1)
     if "mlir" in t:
@@ -78,13 +85,43 @@ def uploads(cupy: Any) -> None:
         ("Upload of 64 arrays of 4 KB", wide.instance(64, 1024), 5),
         ("Upload of one array of 1 GB", wide.instance(1, 2**16 if QUICK else 2**28), 1),
     ]:
-        assert all((x == 1).all() for x in wide.arrays(adapt(s, to="cuda")))
+        assert all((x == 1).all() for x in wide.arrays(adapt(adapt(s, to="cuda"), to="cpu")))
         work: dict[str, Work] = {
             "ours": _waited(lambda s=s: adapt(s, to="cuda")),
             "cupy": _waited(lambda s=s: [cupy.asarray(x) for x in wide.arrays(s)]),
         }
         t = medians(work)
         faster(name, t["ours"], "`cupy.asarray` on each", t["cupy"], target)
+
+
+def strided_downloads(cupy: Any) -> None:
+    side = 16 if QUICK else 512
+    whole = np.arange(side**3, dtype=np.int32).reshape((side,) * 3)
+    uploaded = adapt(whole, to="cuda")
+    for name, cut in [
+        ("every second element of 512³, on each axis", lambda a: a[::2, ::2, ::2]),
+        ("one column in four, of 512³ elements", lambda a: a.reshape(-1, 4)[:, 0]),
+    ]:
+        x = cut(uploaded)
+        assert (adapt(x, to="cpu") == cut(whole)).all()
+        t = medians({"ours": lambda x=x: adapt(x, to="cpu"), "cupy": lambda x=x: cupy.asnumpy(x)}, rounds=5)
+        faster(f"Download of {name}", t["ours"], "`cupy.asnumpy`", t["cupy"])
+
+
+def two_streams() -> None:
+    def spin(out: Any, steps: int) -> None:
+        for _ in range(steps):
+            out[0] = out[0] * 0.5 + 1
+
+    steps, streams = 100 if QUICK else 10**6, [cuda.stream(), cuda.stream()]
+    work = {}
+    for name, k in {"ours": kernel(spin), "numba": cuda.jit(spin)}.items():
+        outs = [adapt(np.zeros(1), to="cuda" if name == "ours" else cuda.devicearray.DeviceNDArray) for _ in streams]
+        work[name] = _waited(lambda k=k, outs=outs: [k[1, 1, streams[i]](outs[i], steps) for i in range(2)])
+        work[name]()
+        assert [out[0] for out in adapt(outs, to="cpu")] == [2, 2]
+    t = medians(work, rounds=11)
+    within("Two long kernels on two streams", t["ours"], "numba-cuda", t["numba"])
 
 
 def _waited(work: Work, times: int = 1) -> Work:
@@ -104,10 +141,12 @@ def main() -> None:
         return
     import cupy
 
-    heading(f"On a real GPU: {cupy.cuda.runtime.getDeviceProperties(0)['name'].decode()}")
+    heading(f"On {driver.name(0)}")
     launches(cupy)
     kernel_time()
     uploads(cupy)
+    strided_downloads(cupy)
+    two_streams()
 
 
 if __name__ == "__main__":

@@ -6,10 +6,13 @@ from pathlib import Path
 from typing import Generic
 
 import numpy as np
+import pytest
 from numba import cuda
 
+import tests.driver
 from adapt import A, adapt, kernel, struct
 from adapt._compile import compilers
+from adapt._memory import cupy_arrays
 from adapt._memory import driver as memory_driver
 from adapt._memory.arrays import library_of, view_of
 
@@ -67,9 +70,19 @@ def paths(raised):
     return [problem.path for problem in raised.value.problems]
 
 
+def needing(package, *values):
+    """One case of a parametrised test, which is skipped without an optional package."""
+    return pytest.param(*values, marks=pytest.mark.needs(package))
+
+
+def on_test_driver(device):
+    return device != "cpu" and tests.driver.is_installed()
+
+
 def python(*args, driver=False, check=True, **kwargs):
     """Runs a child interpreter in the repository's root, on the test driver if asked."""
-    command = [sys.executable, *(["-m", "tests.driver"] if driver else []), *map(str, args)]
+    on_driver = ["-m", "tests.driver", *["--cupy"] * cupy_arrays.installed()] if driver else []
+    command = [sys.executable, *on_driver, *map(str, args)]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=600, **kwargs)
     assert not (check and done.returncode), done.stdout + done.stderr
     return done
@@ -85,7 +98,9 @@ class Exported:
 
 def cuda_interface(array, **changes):
     """A GPU array seen only through the CUDA Array Interface."""
-    interface = {**array.__cuda_array_interface__, "strides": array.strides, **changes}
+    found = view(array)
+    interface = {"version": 3, "shape": found.shape, "strides": found.strides, "typestr": found.dtype.str}
+    interface |= {"data": (found.ptr, found.readonly), "stream": found.current_stream() or None, **changes}
     return Exported(array, __cuda_array_interface__=interface)
 
 

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, settings
 
 import tests.driver
 from adapt._compile import compilers
-from adapt._memory import cupy_arrays, devices, streams
+from adapt._memory import cupy_arrays, devices, in_flight
 
 pytest.register_assert_rewrite("tests.common")
 settings.register_profile(
@@ -25,6 +25,8 @@ GPU = pytest.param("gpu", marks=pytest.mark.gpu)
 
 def pytest_addoption(parser):
     parser.addoption("--test-driver", action="store_true", help="run the CUDA path on the test driver")
+    parser.addoption("--as-gpu", action="store_true", help="with --test-driver: rehearse the tests for a real GPU")
+    parser.addoption("--arrays", choices=["cupy", "numba"], default="cupy", help='what "cuda" gives on the test driver')
     parser.addoption("--compiler", choices=list(compilers.DISTRIBUTIONS), help="for kernels that name none")
 
 
@@ -33,11 +35,13 @@ def pytest_configure(config):
         compilers.choose = lambda function: compiler
     if config.getoption("--test-driver"):
         tests.driver.install()
-        cupy_arrays.installed = lambda: False  # its runtime cannot start on the test driver
+        tests.driver.cupy_runtime.install()
+        if config.getoption("--arrays") == "numba":
+            cupy_arrays.installed = lambda: False
 
 
 def pytest_collection_modifyitems(config, items):
-    wanted = config.getoption("--test-driver")
+    wanted = config.getoption("--test-driver") and not config.getoption("--as-gpu")
     others = [item for item in items if bool(item.get_closest_marker("driver")) != wanted]
     config.hook.pytest_deselected(items=others)
     items[:] = [item for item in items if bool(item.get_closest_marker("driver")) == wanted]
@@ -51,6 +55,11 @@ def has_gpu():
 def pytest_runtest_setup(item):
     if item.get_closest_marker("gpu") and not has_gpu():
         pytest.skip("needs a real GPU and CuPy")
+    for mark in item.iter_markers("needs"):
+        for package in mark.args:
+            pytest.importorskip(package)
+    if item.get_closest_marker("card") and tests.driver.is_installed():
+        pytest.skip("needs a real card: CuPy, torch and JAX cannot compute on the test driver")
     if (gap := item.get_closest_marker("not_on_mlir")) and item.config.getoption("--compiler") == "mlir":
         pytest.skip(f"numba-cuda-mlir lacks {gap.args[0]}")
 
@@ -73,7 +82,7 @@ def compiler(request):
 def driver():
     installed = tests.driver.install()
     installed.reset()
-    streams.release_finished()
+    in_flight.release_finished()
     gc.collect(0)
     yield installed
     if installed.pending:
@@ -84,7 +93,7 @@ def driver():
 
 
 def _target(request):
-    if request.param == "driver":
+    if request.param != "cpu" and tests.driver.is_installed():
         request.getfixturevalue("driver")
     return "cpu" if request.param == "cpu" else "cuda"
 
@@ -99,3 +108,9 @@ def device(request):
 def gpu(request):
     """The same, without the CPU."""
     return _target(request)
+
+
+@pytest.fixture
+def numba_arrays(monkeypatch):
+    """Makes "cuda" give Numba's arrays, each of which names its own stream."""
+    monkeypatch.setattr(cupy_arrays, "installed", lambda: False)

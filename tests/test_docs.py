@@ -6,7 +6,7 @@ import re
 import pytest
 
 import adapt
-from tests.common import ROOT, python
+from tests.common import ROOT, on_test_driver, python
 
 PAGES = [
     page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))] if "```python" in page.read_text()
@@ -14,13 +14,15 @@ PAGES = [
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_page_prints_what_it_shows(page, device, request, tmp_path, monkeypatch):
+def test_a_page_prints_what_it_shows(page, device, tmp_path, monkeypatch):
     blocks = re.findall(r"^```(python|text)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
     code, shown = ("".join(text for kind, text in blocks if kind == wanted) for wanted in ("python", "text"))
+    for package in re.findall(r"^(?:from|import) (annotated_types|pydantic|distributed|torch)", code, re.MULTILINE):
+        pytest.importorskip(package)
     shown += "".join(f"{comment}\n" for comment in re.findall(r"^print\(.*  # (.*)", code, re.MULTILINE))
     (tmp_path / "page.py").write_text(code)
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
-    printed = python(tmp_path / "page.py", driver=bool(request.node.get_closest_marker("driver"))).stdout
+    printed = python(tmp_path / "page.py", driver=on_test_driver(device)).stdout
     assert shown and doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed
 
 

@@ -6,13 +6,14 @@ import pickle
 import pickletools
 from typing import Generic
 
-import cloudpickle
 import numpy as np
 import pytest
 from numba import cuda
 
 from adapt import A, FieldError, adapt, f32, host, kernel, static, struct
 from tests.common import ROOT, Pair, S, arange, double, fetch, python, view
+
+cloudpickle = pytest.importorskip("cloudpickle")
 
 
 @struct
@@ -157,12 +158,14 @@ if __name__ == "__main__":
 """
 
 
+@pytest.mark.needs("distributed")
 def test_a_scripts_own_structs_and_kernels_run_on_workers(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     (tmp_path / "script.py").write_text(SCRIPT)
     assert python(tmp_path / "script.py").stdout == "4 processes\n"
 
 
+@pytest.mark.needs("distributed")
 def test_so_do_a_notebooks():
     """No worker can import these, so all goes by value."""
     start, end = SCRIPT.index("    with multiprocessing"), SCRIPT.index("    with distributed")

@@ -3,13 +3,12 @@
 import pytest
 
 import adapt
-from tests.common import python
+from tests.common import needing, on_test_driver, python
 
 
 @pytest.fixture
-def run(device, request):
-    on_driver = bool(request.node.get_closest_marker("driver"))
-    return lambda *args: python(*args, driver=on_driver).stdout
+def run(device):
+    return lambda *args: python(*args, driver=on_test_driver(device)).stdout
 
 
 def test_the_demo(run, device):
@@ -24,19 +23,21 @@ def test_the_demo(run, device):
         ("founding_mistake", "class Mistaken(Generic[A]):"),
         ("custom_target", "float16[100]"),
         ("twenty_arguments", "the same: True"),
-        ("torch_tensors", "learned [1.0, 2.0, 3.0]"),
+        needing("torch", "torch_tensors", "learned [1.0, 2.0, 3.0]"),
     ],
 )
 def test_an_example(example, expected, run):
     assert expected in run("-m", f"examples.{example}")
 
 
+@pytest.mark.needs("matplotlib", "tqdm")
 def test_the_cavity_example(run, tmp_path):
     picture = tmp_path / "flow.png"
     difference = run("-m", "examples.cavity", "--cells", 24, "--picture", picture).splitlines()[0].split()[-1]
     assert float(difference) < 0.02 and picture.read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.needs("distributed")
 def test_the_dask_example():
     lines = python("-m", "examples.dask_sweep", "--cells", 24).stdout.splitlines()
     assert len(lines) == 4 and all(line.endswith("on cpu") for line in lines)
@@ -59,6 +60,7 @@ def test_the_public_names_are_the_only_ones():
     assert sorted(adapt.__all__) == sorted(name for name in dir(adapt) if name[0] != "_" and name != "mypy")
 
 
+@pytest.mark.needs("warp", "optree", "torch")
 def test_every_benchmark_runs_and_gets_right_results(monkeypatch):
     monkeypatch.setenv("BENCH_QUICK", "1")
     monkeypatch.delenv("ADAPT_DEVICE")

@@ -34,6 +34,8 @@ class Ir(NamedTuple):
 
     modules: tuple[str, ...]
     entry: str
+    captured: tuple[Any, ...] = ()
+    """The device arrays whose addresses are in the code, which must not outlive them."""
 
 
 class Binary(NamedTuple):

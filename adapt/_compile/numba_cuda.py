@@ -60,7 +60,7 @@ class NumbaCuda(Adapter):
     def host_ir(self, request: Request) -> Ir:
         with self._compiling(request, HOST_CC):
             result = self._front_end(request, HOST_CC, lto=False)
-            return Ir(tuple(result.library.llvm_strs), result.fndesc.llvm_func_name)
+            return _ir(result.library, result.fndesc.llvm_func_name)
 
     def ptx(self, request: Request, cc: tuple[int, int]) -> str:
         with self._compiling(request, cc):
@@ -83,7 +83,7 @@ class NumbaCuda(Adapter):
             cubin = bytes(library.get_cubin(cc=target).code)
         entry, carveout = library._entry_name, carveout_percent(options)
         symbols = tuple(f"{entry}__{part}__" for part in _FAULT_PARTS if request.debug)
-        return Binary(cubin, entry, library.use_cooperative, carveout, symbols), Ir(tuple(library.llvm_strs), entry)
+        return Binary(cubin, entry, library.use_cooperative, carveout, symbols), _ir(library, entry)
 
     def _front_end(self, request: Request, cc: tuple[int, int], lto: bool) -> Any:
         options = request.options
@@ -162,6 +162,10 @@ def _locating_exceptions(check_bounds: bool) -> Iterator[None]:
         replaced(cgutils, "get_item_pointer", item_pointer_checked),
     ):
         yield
+
+
+def _ir(library: Any, entry: str) -> Ir:
+    return Ir(tuple(library.llvm_strs), entry, tuple(library.referenced_objects.values()))
 
 
 def _helper_files(library: Any) -> list[str]:

@@ -8,7 +8,7 @@ from adapt._convert.settled import is_settled, note_moved
 from adapt._convert.storage import Rules
 from adapt._convert.walk import Tree
 from adapt._errors import DeviceError, FieldError, Problem
-from adapt._memory import streams
+from adapt._memory import in_flight, streams
 from adapt._memory.arrays import library_of, view_of
 from adapt._memory.view import Unusable
 from adapt._schema import classes
@@ -64,8 +64,7 @@ def _to_built_in(obj: object, target: targets.Target, stream: object, copy: bool
         raise FieldError.of(dict.fromkeys(problems))
     arrays, paths = [array for array, _ in tree.leaves], [path for _, path in tree.leaves]
     results = move(arrays, views, paths, target, chosen, copy)
-    if streams.in_flight:
-        streams.release_finished()
+    in_flight.release_finished()
     result = tree.rebuild(dict(zip(map(id, arrays), results, strict=True)))
     note_moved(tree, result, target)
     return result

@@ -1,12 +1,10 @@
 """Fills one block of a plan with as few driver calls as it can."""
 
 import ctypes
-import itertools
-from typing import Any
 
 import numpy as np
 
-from adapt._convert import plan
+from adapt._convert import plan, strided
 from adapt._convert.plan import Block
 from adapt._memory import driver
 from adapt._memory.numpy_arrays import ALIGNMENT, NUMPY
@@ -43,7 +41,7 @@ def copy_from_gpu(block: Block, base: int, device: int, stream: int) -> None:
     for offset, (source, lead, _) in block.pieces:
         ptr = base + offset + lead
         if source.order != "C":
-            _copy_strided(ptr, device, source, stream)
+            strided.gather(ptr, device, source, stream)
         elif runs and _continues(*runs[-1], ptr, source):
             runs[-1] = (*runs[-1][:2], ptr + source.nbytes - runs[-1][0])
         else:
@@ -64,32 +62,3 @@ def _continues(start: int, first: View, nbytes: int, ptr: int, source: View) -> 
     return (
         same_buffer and ptr - start == source.ptr - first.ptr and ptr <= -(-(start + nbytes) // ALIGNMENT) * ALIGNMENT
     )
-
-
-def _copy_strided(ptr: int, device: int, source: View, stream: int) -> None:
-    """One two-dimensional copy along the longest axis, for each index of the others."""
-    axes = list(zip(source.shape, source.strides, c_strides(source.shape, source.dtype.itemsize), strict=True))
-    width = source.dtype.itemsize
-    while axes[-1][1] == width:
-        width *= axes.pop()[0]
-    for at in range(len(axes) - 1, 0, -1):
-        (outer, outer_stride, _), (n, stride, step) = axes[at - 1 : at + 1]
-        if outer_stride == n * stride:
-            axes[at - 1 : at + 1] = [(outer * n, stride, step)]
-    largest = driver.attribute(source.device, "MAX_PITCH")
-    rows = max((axis for axis in axes if max(axis[1:]) <= largest), default=None)
-    if rows:
-        axes.remove(rows)
-
-    api: Any = driver.api()
-    copy = api.CUDA_MEMCPY2D()
-    copy.WidthInBytes = width
-    copy.Height, copy.srcPitch, copy.dstPitch = rows or (1, width, width)
-    kinds = api.CUmemorytype
-    copy.srcMemoryType = kinds.CU_MEMORYTYPE_DEVICE
-    copy.dstMemoryType = kinds.CU_MEMORYTYPE_HOST if device == HOST else kinds.CU_MEMORYTYPE_DEVICE
-    for index in itertools.product(*(range(n) for n, _, _ in axes)):
-        copy.srcDevice = source.ptr + sum(i * axis[1] for i, axis in zip(index, axes, strict=True))
-        to = ptr + sum(i * axis[2] for i, axis in zip(index, axes, strict=True))
-        setattr(copy, "dstHost" if device == HOST else "dstDevice", to)
-        driver.call("cuMemcpy2DAsync", copy, stream)

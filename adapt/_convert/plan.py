@@ -48,10 +48,9 @@ def piece_of(views: Sequence[View], group: Group) -> Piece:
     if len(group.members) == 1 or all(_same_elements(first, views[index]) for index in group.members):
         # Numba's arrays handle negative strides poorly, so those go where that costs no extra copy.
         reorder = first.device == HOST and first.nbytes <= SMALL and min(first.strides, default=0) < 0
-        if (reorder or is_thin(group, first.nbytes)) and not _overlaps_itself(first):
+        if (reorder or is_thin(group, first.nbytes) or _splits_complex(first)) and not _overlaps_itself(first):
             return _gathered(first, group.members)
-    # Starting at the same remainder as the source keeps every member aligned.
-    lead = group.low % max(min(views[index].dtype.alignment, _WIDEST_ELEMENT) for index in group.members)
+    lead = _lead([views[index] for index in group.members], group.low)
     span = View(
         group.low,
         (group.high - group.low,),
@@ -65,6 +64,25 @@ def piece_of(views: Sequence[View], group: Group) -> Piece:
     )
     members = [Member(i, views[i].ptr - group.low + lead, views[i].strides) for i in group.members]
     return Piece(span, lead, members)
+
+
+def _lead(members: list[View], low: int) -> int:
+    """The padding before a span that starts at `low` on the source, which keeps every member aligned.
+
+    CuPy and torch align a complex number to its whole size, and NumPy only to that of one part. So among the paddings
+    that suit NumPy, this is the one that suits the most complex members.
+    """
+    step = max(min(view.dtype.alignment, _WIDEST_ELEMENT) for view in members)
+    complex_members = [view for view in members if view.dtype.kind == "c"]
+
+    def misaligned(lead: int) -> int:
+        return sum((lead + view.ptr - low) % view.dtype.itemsize != 0 for view in complex_members)
+
+    return min(range(low % step, _WIDEST_ELEMENT, step), key=misaligned) if complex_members else low % step
+
+
+def _splits_complex(view: View) -> bool:
+    return view.dtype.kind == "c" and view.split_elements
 
 
 def _same_elements(a: View, b: View) -> bool:

@@ -7,7 +7,8 @@ from contextlib import suppress
 from adapt._convert import copies, overlap, plan
 from adapt._convert.targets import Target
 from adapt._errors import DeviceError, Problem
-from adapt._memory import driver, streams
+from adapt._memory import driver, in_flight, streams
+from adapt._memory.in_flight import Access
 from adapt._memory.streams import Stream
 from adapt._memory.view import HOST, View, device_name
 
@@ -86,11 +87,15 @@ class _Route:
                 before.append((self.stream.handle, self.source))
             elif self.device != HOST:
                 raise DeviceError.at("stream", f"a stream of {device_name(self.gpu)}", "one of another GPU")
+        captured = streams.is_capturing(work[0])
+        if captured and HOST in (self.source, self.device):
+            got = "one that is being captured, whose graph would keep using this call's host buffers"
+            raise DeviceError.at("stream", "a stream that runs its work", got)
         bases = [self._allocate(block, moved) for block in blocks]
         for other in before + after:
             streams.order(other, work)
-        if before:
-            streams.follow_in_flight(*work)
+        if before and in_flight.queues and not captured:
+            in_flight.follow(tuple(Access(*view.span, False) for view in sources), *work)
 
         staged = []
         try:
@@ -107,9 +112,9 @@ class _Route:
             # A source's own stream must not overwrite it, nor its pool reuse it, before it has been read.
             for other in before + after:
                 streams.order(work, other)
-            if staged or not all(view.library.stream_ordered for view in sources):
+            if not captured and (staged or not all(view.stream_ordered for view in sources)):
                 needed = sources if self.source != HOST or any(buffer is None for buffer in staged) else None
-                streams.hold((staged, needed), *work)
+                in_flight.hold((staged, needed), *work)
         except BaseException:
             with suppress(DeviceError):
                 driver.call("cuStreamSynchronize", work[0])
@@ -125,7 +130,7 @@ class _Route:
                 old = self.views[index]
                 ptr = base + offset + inner
                 moved[index] = View(
-                    ptr, old.shape, strides, old.dtype, self.device, old.readonly, owner, library, extent
+                    ptr, old.shape, strides, old.dtype, self.device, old.readonly, owner, library, extent, None, True
                 )
         self.block = None
         return base

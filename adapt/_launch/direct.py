@@ -10,17 +10,17 @@ from typing import Any
 
 from adapt._backends.cuda import Buffer
 from adapt._compile.layout import ScalarLeaf
-from adapt._launch.flatten import Flat
+from adapt._launch.flatten import Flat, stream_source
 from adapt._launch.on_gpu import GpuLaunch
 from adapt._launch.parameters import Parameters
 from adapt._launch.recall import by_identity
 from adapt._launch.recording import recording
 from adapt._launch.route import Route
 from adapt._memory import driver
-from adapt._memory.streams import in_flight, release_finished
+from adapt._memory.in_flight import queues, release_finished
 
 # No context is current, or another GPU's. Asking first would cost as much as all else that a bound launch adds.
-_WRONG_CONTEXT = (201, 400, 709)
+WRONG_CONTEXT = (201, 400, 709)
 
 
 class _Unlike(Exception):
@@ -48,8 +48,8 @@ def repeater(launch: GpuLaunch, parameters: Parameters, args: Sequence[Any], fla
             return False
         if (stream := current_stream()) is None:
             return False
-        if in_flight:
-            release_finished()
+        if queues:
+            release_finished(stream)
         try:
             buffer = spare.pop()
         except IndexError:
@@ -70,11 +70,12 @@ def bound(launch: GpuLaunch, params: bytes, flats: Sequence[Flat], long_way: Cal
     buffer.bytes[:] = params
 
     def bound_launch() -> None:
-        if in_flight:
-            release_finished()
         if recording or (stream := current_stream()) is None:
             long_way()
-        elif status := send(stream, buffer.address, 0)[0]:
+            return
+        if queues:
+            release_finished(stream)
+        if status := send(stream, buffer.address, 0)[0]:
             _unless_elsewhere(status)
             long_way()
 
@@ -82,7 +83,7 @@ def bound(launch: GpuLaunch, params: bytes, flats: Sequence[Flat], long_way: Cal
 
 
 def _unless_elsewhere(status: int) -> bool:
-    if status not in _WRONG_CONTEXT:
+    if status not in WRONG_CONTEXT:
         raise driver.failure("cuLaunchKernel", status)
     return False
 
@@ -96,13 +97,13 @@ def _sender(launch: GpuLaunch) -> Callable[[int, int, int], Any]:
 
 def _stream_finder(launch: GpuLaunch, flats: Sequence[Flat]) -> Callable[[], int | None] | None:
     """A function that gives the stream that all the arrays are on at the moment, or None if there is no such stream."""
-    sources = frozenset().union(*(flat.streams for flat in flats))
+    sources = frozenset(map(stream_source, launch.captured)).union(*(flat.streams for flat in flats))
     plain = not (launch.route.on_host or launch.function.fault_globals or launch.function.cooperative)
-    if not plain or not all(library.stream_ordered for library, _ in sources):
+    if not plain or not all(source.stream_ordered for source in sources):
         return None
-    fixed = {stream for _, stream in sources if stream is not None}
+    fixed = {stream for _, stream, _ in sources if stream is not None}
     fixed.update([launch.stream.handle] if launch.stream else [] if sources else [0])
-    finders = [library.stream_finder(launch.device) for library, stream in sources if stream is None]
+    finders = [library.stream_finder(launch.device) for library, stream, _ in sources if stream is None]
     finders += [handle.__index__ for handle in fixed]
     if len(fixed) > 1:
         return None

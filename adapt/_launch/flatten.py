@@ -3,7 +3,7 @@
 import enum
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -35,14 +35,25 @@ class Kind:
     readonly: frozenset[int]
 
 
+class StreamSource(NamedTuple):
+    """All that a GPU array says about streams. The fields are a View's."""
+
+    library: Library
+    stream: int | None
+    stream_ordered: bool
+
+
+def stream_source(view: View) -> StreamSource:
+    return StreamSource(view.library, view.stream, view.stream_ordered)
+
+
 @dataclass(slots=True, eq=False)
 class Flat:
     kind: Kind
     leaves: list[Any]
     """A View for each array and the bytes of each scalar."""
     paths: list[str]
-    streams: frozenset[tuple[Library, int | None]]
-    """The library and the stream of each GPU array."""
+    streams: frozenset[StreamSource]
     stable: bool
     """Whether nothing in it can change."""
     packed: dict[object, bytes]
@@ -79,7 +90,7 @@ class _Walker:
         self.paths: list[str] = []
         self.places: list[tuple[int, Library] | None] = []
         self.readonly: list[int] = []
-        self.streams: set[tuple[Library, int | None]] = set()
+        self.streams: set[StreamSource] = set()
         self.problems: list[Problem] = []
         self.stable = True
         self._open: set[int] = set()
@@ -120,7 +131,7 @@ class _Walker:
         if readonly or view.readonly:
             self.readonly.append(len(self.leaves))
         if view.device != HOST and 0 not in view.shape:
-            self.streams.add((view.library, view.stream))
+            self.streams.add(stream_source(view))
         self._leaf(view, path, None if 0 in view.shape else (view.device, view.library))
         return layouts.array_leaf(view.dtype, len(view.shape), view.order, view.split_elements)
 

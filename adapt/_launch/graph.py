@@ -11,6 +11,7 @@ from adapt._launch.launcher import parse_stream
 from adapt._launch.on_gpu import GpuLaunch, check_stream
 from adapt._launch.recording import Step
 from adapt._memory import streams
+from adapt._memory.ordering import GpuArrays, run_ordered
 from adapt._memory.view import HOST
 
 
@@ -35,12 +36,14 @@ class Graph:
         if error:
             return
         self._device = steps[0].launch.device if steps else HOST
-        self._sources = streams.one_for_each(view for step in steps for view in step.sources)
+        views = [view for step in steps for view in step.arrays.views]
+        self._arrays = GpuArrays(views, lambda: [view for step in steps for view in step.arrays.written()])
         launches = [(step.launch, step.params) for step in steps if isinstance(step.launch, GpuLaunch)]
-        self._enqueue: Callable[[int], None] = functools.partial(_one_by_one, launches)
+        self._one_by_one = functools.partial(_one_by_one, launches)
+        self._all_at_once: Callable[[int], None] = self._one_by_one
         # A debug kernel is waited for, to learn whether it raised, which a CUDA graph cannot do.
         if launches and not any(launch.function.fault_globals for launch, _ in launches):
-            self._enqueue = capture(self._enqueue, self._device)
+            self._all_at_once = capture(self._one_by_one, self._device)
         self._resizable = [step for step in steps if step.resizable]
         self._steps, self._ready = steps, True
 
@@ -58,7 +61,11 @@ class Graph:
                 step()
         else:
             check_stream(given, self._device)
-            streams.run_ordered(self._enqueue, self._device, given, self._sources, self)
+            run_ordered(self._enqueue, self._device, given, self._arrays, self)
+
+    def _enqueue(self, stream: int) -> None:
+        # A CUDA graph cannot be launched into someone else's capture, but its launches can.
+        (self._one_by_one if streams.is_capturing(stream) else self._all_at_once)(stream)
 
 
 def _one_by_one(launches: list[tuple[GpuLaunch, bytes]], stream: int) -> None:

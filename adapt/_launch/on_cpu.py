@@ -19,6 +19,7 @@ class CpuLaunch:
 
     def __init__(self, route: Route, geometry: Geometry) -> None:
         self.route, self.kernel, self.shared = route, route.program.for_host(), geometry.shared
+        route.captured_on(HOST)
         if geometry.grid and geometry.block:
             self.grid, self.block = geometry.grid, geometry.block
         else:

@@ -17,9 +17,10 @@ from adapt._launch import geometry as geometries
 from adapt._launch.flatten import Flat
 from adapt._launch.geometry import Geometry
 from adapt._launch.route import OLD_PARAMETER_BYTES, Route
-from adapt._memory import driver, streams
+from adapt._memory import driver, in_flight, ordering, streams
 from adapt._memory.numba_arrays import NUMBA
 from adapt._memory.numpy_arrays import NUMPY
+from adapt._memory.ordering import GpuArrays
 from adapt._memory.streams import Stream
 from adapt._memory.view import View, device_name
 
@@ -45,6 +46,8 @@ class GpuLaunch:
         if device not in loaded:
             loaded.setdefault(device, Function(program.for_gpu(cc), device, program.abi.parameters))
         self.function = function = loaded[device]
+        self.captured = route.captured_on(device)
+        """The device arrays that the kernel reads as globals. Their addresses are part of its code."""
         if geometry.grid and geometry.block:
             self.grid, self.block = geometry.grid, geometry.block
         else:
@@ -62,30 +65,42 @@ class GpuLaunch:
         if self.route.on_host:
             self._with_copies(flats)
         else:
-            self.run(self.route.pack(flats), self.sources(flats), flats)
+            self.run(self.route.pack(flats), self.arrays(flats), flats)
 
-    def sources(self, flats: Sequence[Flat]) -> list[View]:
-        """One GPU array for each stream that the launch must follow. The first gives the default stream."""
-        views = [flats[argument].leaves[index] for argument, index in self.route.gpus.values()]
-        views += [self.route.leaf(flats, leaf) for leaf in self.route.on_gpu]
-        return streams.one_for_each(views)
+    def arrays(self, flats: Sequence[Flat]) -> GpuArrays:
+        """Those that the kernel reads, after the first of its arguments' GPU arrays, which gives the stream."""
+        route, captured = self.route, self.captured
+        first = [flats[argument].leaves[index] for argument, index in route.gpus.values()]
 
-    def run(self, params: bytes, sources: list[View], owners: object) -> None:
-        streams.run_ordered(functools.partial(self.enqueue, params), self.device, self.stream, sources, owners)
+        def written() -> list[View]:
+            leaves = route.program.maybe_written.intersection(route.on_gpu)
+            return [route.leaf(flats, leaf) for leaf in leaves] + [view for view in captured if not view.readonly]
+
+        return GpuArrays([*first, *(route.leaf(flats, leaf) for leaf in route.on_gpu), *captured], written)
+
+    def run(self, params: bytes, arrays: GpuArrays, owners: object) -> None:
+        ordering.run_ordered(functools.partial(self.enqueue, params), self.device, self.stream, arrays, (self, owners))
 
     def enqueue(self, params: bytes, stream: int) -> None:
+        if self.function.fault_globals:
+            self._refuse_capture(stream, "a debug=True kernel, which is waited for", "Capture it without debug.")
         if fault := self.function.launch(params, self.grid, self.block, self.shared, stream):
             raise exceptions.decode(fault[0], self.route.name, tuple(fault[1:4]), tuple(fault[4:]))
 
+    def _refuse_capture(self, stream: int, got: str, fix: str) -> None:
+        if streams.is_capturing(stream):
+            raise LaunchError.at(self.route.name, "a launch that a stream capture can record", got, fix)
+
     def _with_copies(self, flats: Sequence[Flat]) -> None:
-        route, sources = self.route, self.sources(flats)
+        route, arrays = self.route, self.arrays(flats)
         views = [route.leaf(flats, leaf) for leaf in route.on_host]
         paths = [route.path(flats, leaf) for leaf in route.on_host]
         names = ", ".join(paths[:20]) + f" and {len(paths) - 20} more" * (len(paths) > 20)
+        stream = Stream(ordering.choose(self.stream, arrays.streams()), None)
+        self._refuse_capture(stream.handle, f"one that copies {names}", 'Move them first, with adapt(obj, to="cuda").')
         message = f"{route.name} copies {names} to {device_name(self.device)} at every launch"
         warnings.warn(f'{message}. Move them once, with adapt(obj, to="cuda").', TransferWarning, stacklevel=4)
 
-        stream = Stream(streams.choose(self.stream, sources), None)
         groups = overlap.groups(views, range(len(views)))
         moved = transfer(views, paths, groups, Target(NUMBA, self.device), stream)
         copies: dict[Leaf, View] = {leaf: moved[index] for index, leaf in enumerate(route.on_host)}
@@ -93,7 +108,7 @@ class GpuLaunch:
             route.program.abi.pack(at, [copies.get((at, i)) or route.leaf(flats, (at, i)) for i in range(len(passed))])
             for at, passed in enumerate(route.passed)
         ]
-        self.run(b"".join(parts), sources, flats)
+        self.run(b"".join(parts), arrays, flats)
 
         written = route.program.maybe_written.difference(route.readonly)
         back = [index for index, leaf in enumerate(route.on_host) if leaf in written]
@@ -104,4 +119,4 @@ class GpuLaunch:
         if not back:
             with driver.on(self.device):
                 driver.call("cuStreamSynchronize", stream.handle)
-        streams.release_finished()
+        in_flight.release_finished()

@@ -118,7 +118,8 @@ def _leaves(layout: Layout) -> Iterator[Layout]:
 
 def _place(v: View) -> tuple[Any, ...]:
     return (
-        v.ptr, v.shape, v.strides, v.dtype, v.dtype.isalignedstruct, v.device, v.readonly, v.library, v.extent, v.stream
+        v.ptr, v.shape, v.strides, v.dtype, v.dtype.isalignedstruct, v.device, v.readonly, v.library, v.extent,
+        v.stream, v.stream_ordered,
     )  # fmt: skip
 
 

@@ -8,6 +8,7 @@ from adapt._errors import LaunchError, Problem
 from adapt._launch.flatten import Flat
 from adapt._launch.on_cpu import CpuLaunch
 from adapt._launch.on_gpu import GpuLaunch
+from adapt._memory.ordering import GpuArrays
 from adapt._memory.view import HOST, device_name
 
 
@@ -25,7 +26,7 @@ class Step:
                 problems, 'bind() and graph() never copy. Move them first, with adapt(obj, to="cuda").'
             )
         self.launch, self.flats, self.params = launch, flats, route.pack(flats)
-        self.sources = launch.sources(flats) if isinstance(launch, GpuLaunch) else []
+        self.arrays = launch.arrays(flats) if isinstance(launch, GpuLaunch) else GpuArrays([], list)
         passed = [(route.leaf(flats, leaf), route.path(flats, leaf)) for leaf in route.on_host + route.on_gpu]
         self.resizable = [(view, path) for view, path in passed if view.library.resizable]
 
@@ -43,7 +44,7 @@ class Step:
             return
         self.check()
         if isinstance(self.launch, GpuLaunch):
-            self.launch.run(self.params, self.sources, self.flats)
+            self.launch.run(self.params, self.arrays, self.flats)
         else:
             self.launch.run(self.params)
 

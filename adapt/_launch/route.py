@@ -8,7 +8,8 @@ from adapt._compile.program import Leaf, Program
 from adapt._errors import LaunchError, Problem
 from adapt._launch.flatten import Flat
 from adapt._memory import devices
-from adapt._memory.view import HOST, device_name
+from adapt._memory.arrays import library_of, summary, view_of
+from adapt._memory.view import HOST, View, device_name
 
 PARAMETER_BYTES = 32764
 OLD_PARAMETER_BYTES = 4096
@@ -60,6 +61,19 @@ class Route:
             argument, index = self.gpus[gpu]
             raise LaunchError.at(flats[argument].paths[index], f"an array on {pinned}", device_name(gpu))
         return gpu
+
+    def captured_on(self, device: int) -> list[View]:
+        """The device arrays that the compiled kernel reads as globals, once they are known to be on `device`."""
+        views = []
+        for array in self.program.ir.captured:
+            library = library_of(array)
+            assert library is not None
+            views.append(view := view_of(array, library))
+            if view.size and view.device != device:
+                got = f"a global {summary(array, library)} on {device_name(view.device)}"
+                expected = f"globals on {device_name(device)}, where it runs"
+                raise LaunchError.at(self.name, expected, got, "Pass that array as an argument.")
+        return [view for view in views if view.size]
 
     def pack_one(self, argument: int, flat: Flat) -> bytes:
         packed = self.program.abi.pack(argument, [flat.leaves[index] for index in self.passed[argument]])

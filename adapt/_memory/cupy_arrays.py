@@ -19,21 +19,31 @@ def _cupy() -> Any:
 
 
 @functools.cache
-def _readonly_memory() -> Any:
-    # CuPy has no read-only flag. The class of the memory stands for one, and every view inherits it.
-    return type("ReadOnlyMemory", (_cupy().cuda.UnownedMemory,), {})
+def _wrapped_memory() -> Any:
+    """The memory of an array that `wrap` made. Every view of it inherits `source`, and so a read-only flag."""
+    return type("WrappedMemory", (_cupy().cuda.UnownedMemory,), {"__slots__": ("source",)})
+
+
+def _is_allocated(memory: Any) -> bool:
+    """Whether it came from CuPy's allocator, which cuDF sets to RMM's, and is not lent by another library."""
+    name = type(memory).__name__
+    if name == "UnownedMemory":
+        return type(memory._owner).__module__.startswith("rmm.")
+    return name != "DLPackMemory" and type(memory).__module__.startswith("cupy.")
 
 
 class _CuPy(TargetLibrary):
     stable = True
-    stream_ordered = True
 
     def view(self, array: Any) -> View:
         data = array.data
-        memory = data.mem
-        extent = (memory.ptr, memory.ptr + memory.size) if memory.size else None
-        readonly = isinstance(memory, _readonly_memory())
-        return View(data.ptr, array.shape, array.strides, array.dtype, data.device_id, readonly, array, self, extent)
+        memory, device, readonly, extent = data.mem, data.device_id, False, None
+        if type(memory) is _wrapped_memory():
+            readonly, extent, own = memory.source.readonly, memory.source.extent, self.allocated(memory.source)
+        elif (own := _is_allocated(memory)) and memory.size:
+            # For lent memory, `from_dlpack` and `asarray` give a size that is not the buffer's.
+            extent = memory.ptr, memory.ptr + memory.size
+        return View(data.ptr, array.shape, array.strides, array.dtype, device, readonly, array, self, extent, None, own)
 
     def current_stream(self, device: int) -> int:
         return normalise(_cupy().cuda.get_current_stream(device).ptr)
@@ -62,9 +72,9 @@ class _CuPy(TargetLibrary):
     def wrap(self, view: View, stream: Stream | None) -> Any:
         cupy = _cupy()
         low, high = view.extent or view.span
-        kind = _readonly_memory() if view.readonly else cupy.cuda.UnownedMemory
-        pointer = cupy.cuda.MemoryPointer(kind(low, high - low, view.owner, view.device), view.ptr - low)
-        return cupy.ndarray(view.shape, view.dtype, pointer, view.strides)
+        memory = _wrapped_memory()(low, high - low, view.owner, view.device)
+        memory.source = view
+        return cupy.ndarray(view.shape, view.dtype, cupy.cuda.MemoryPointer(memory, view.ptr - low), view.strides)
 
 
 CUPY = _CuPy()

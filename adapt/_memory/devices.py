@@ -6,7 +6,7 @@ import os
 import re
 
 from adapt._errors import DeviceError
-from adapt._memory import driver, streams
+from adapt._memory import driver, in_flight
 from adapt._memory.view import HOST, device_name
 
 _NO_DEVICE, _STUB_LIBRARY = 100, 34
@@ -76,4 +76,4 @@ def synchronize() -> None:
     if device != HOST:
         with driver.on(device):
             driver.call("cuCtxSynchronize")
-    streams.release_finished()
+    in_flight.release_finished()

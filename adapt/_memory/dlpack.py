@@ -48,14 +48,18 @@ _pointer_of = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char
 )
 
 
-def read(array: Any, library: Library) -> View:
-    """The producer orders its work before the default stream, which the View then names as its own."""
-    on_gpu = hasattr(array, "__dlpack_device__") and array.__dlpack_device__()[0] in _GPU_KINDS
+def export(array: Any, on_gpu: bool) -> Any:
+    """The array's capsule. A producer on a GPU orders its work before the default stream."""
     request = {"stream": _LEGACY_STREAM} if on_gpu else {}
     try:
-        capsule = array.__dlpack__(max_version=(1, 0), **request)
+        return array.__dlpack__(max_version=(1, 0), **request)
     except TypeError:
-        capsule = array.__dlpack__(**request)
+        return array.__dlpack__(**request)
+
+
+def read(array: Any, library: Library) -> View:
+    """A View that names the default stream as its own."""
+    capsule = export(array, hasattr(array, "__dlpack_device__") and array.__dlpack_device__()[0] in _GPU_KINDS)
 
     # The capsule is never marked as used, so dropping it calls the producer's deleter: it is the owner.
     name = _name_of(capsule)

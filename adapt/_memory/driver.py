@@ -50,6 +50,13 @@ def attribute(device: int, name: str) -> int:
     return int(call("cuDeviceGetAttribute", key, call("cuDeviceGet", device)))
 
 
+def name(device: int) -> str:
+    """Like `NVIDIA H100, sm_90`."""
+    text: bytes = call("cuDeviceGetName", 256, call("cuDeviceGet", device))
+    major, minor = compute_capability(device)
+    return f"{text.partition(bytes(1))[0].decode().strip()}, sm_{major}{minor}"
+
+
 def compute_capability(device: int) -> tuple[int, int]:
     return attribute(device, "COMPUTE_CAPABILITY_MAJOR"), attribute(device, "COMPUTE_CAPABILITY_MINOR")
 
@@ -84,6 +91,16 @@ def on(device: int) -> Iterator[None]:
             call("cuCtxPopCurrent")
 
 
+@contextmanager
+def beside_captures() -> Iterator[None]:
+    """Permits calls that have no part in a stream capture, such as a free, which would otherwise void one under way."""
+    before = call("cuThreadExchangeStreamCaptureMode", api().CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_RELAXED)
+    try:
+        yield
+    finally:
+        call("cuThreadExchangeStreamCaptureMode", before)
+
+
 def release_with(owner: object, device: int, function: str, handle: Any) -> None:
     """Has the driver destroy `handle` when `owner` is dropped. At exit the driver does that itself."""
     weakref.finalize(owner, _release, device, function, handle).atexit = False
@@ -91,7 +108,7 @@ def release_with(owner: object, device: int, function: str, handle: Any) -> None
 
 def _release(device: int, function: str, handle: Any) -> None:
     # A context that has faulted refuses every call, and has lost its resources anyway.
-    with suppress(DeviceError), on(device):
+    with suppress(DeviceError), on(device), beside_captures():
         call(function, handle)
 
 

@@ -1,7 +1,7 @@
 """What adapt needs from an array library."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,9 +15,6 @@ class Library:
 
     stable = False
     """Whether an array keeps its pointer and stream for life, so that its View may be cached."""
-
-    stream_ordered = False
-    """Whether memory that is dropped is safe from reuse until its own stream has finished with it."""
 
     resizable = False
     """Whether a View's memory can be freed although its owner lives."""
@@ -34,6 +31,9 @@ class Library:
 
     def current_stream(self, device: int) -> int:
         return 0
+
+    def note_use(self, views: Sequence[View], stream: Stream) -> None:
+        """Tells the library's allocator of work on these arrays that is now queued on a stream other than theirs."""
 
     def stream_finder(self, device: int) -> Callable[[], int]:
         """`current_stream` at the least cost. The legacy default stream may be 0 or 1."""
@@ -56,6 +56,10 @@ class TargetLibrary(Library):
     def wrap(self, view: View, stream: Stream | None) -> Any:
         """An array over the view's memory."""
         raise NotImplementedError
+
+    def allocated(self, wrapped: View) -> bool:
+        """Whether a View that `wrap` was given is of memory from `allocate`, and not another library's."""
+        return wrapped.library is self and wrapped.stream_ordered
 
     def plainly_on(self, arrays: list[Any], device: int | None) -> bool:
         """Whether a glance shows that arrays of one type are sound, native and on the device. False if unsure."""

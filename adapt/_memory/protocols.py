@@ -9,7 +9,7 @@ from adapt._memory import devices, dlpack, driver
 from adapt._memory.library import Library
 from adapt._memory.numpy_arrays import NUMPY
 from adapt._memory.streams import normalise
-from adapt._memory.view import Unusable, View, c_strides
+from adapt._memory.view import NUMBERS, Unusable, View, c_strides
 
 PROTOCOLS = ("__cuda_array_interface__", "__array_interface__", "__dlpack__")
 
@@ -28,6 +28,9 @@ class _Foreign(Library):
         return view
 
     def shape_and_dtype(self, array: Any) -> tuple[tuple[int, ...], np.dtype[Any] | str]:
+        # From the array itself where it says, since an export may make the default stream wait.
+        if isinstance(getattr(array, "dtype", None), np.dtype) and array.dtype in NUMBERS and hasattr(array, "shape"):
+            return tuple(array.shape), array.dtype
         view = self.view(array)
         return view.shape, view.dtype
 
@@ -55,8 +58,25 @@ class _Foreign(Library):
         ptr, readonly = int(interface["data"][0] or 0), bool(interface["data"][1])
         current = devices.gpu()
         device = driver.device_of(ptr) if ptr and 0 not in shape else current
-        stream = normalise(interface.get("stream") or 0)
-        return View(ptr, shape, strides, dtype, device, readonly, array, self, None, stream)
+        stream, owner = interface.get("stream"), array
+        if stream is None and hasattr(array, "__dlpack__") and 0 not in shape:
+            owner = array, _wait_through_dlpack(array, interface, device)
+        return View(ptr, shape, strides, dtype, device, readonly, owner, self, None, normalise(stream or 0))
+
+
+def _wait_through_dlpack(array: Any, interface: dict[str, Any], device: int) -> object:
+    """Orders the default stream after the work that makes the array. JAX's interface neither waits nor names a stream.
+
+    Returns the capsule, which also keeps the producer from giving the buffer to other work.
+    """
+    try:
+        return dlpack.export(array, on_gpu=True)
+    except (BufferError, RuntimeError, TypeError, ValueError):
+        # DLPack cannot describe every array. A stream of None says that nothing is pending; no stream says nothing.
+        if "stream" not in interface:
+            with driver.on(device):
+                driver.call("cuCtxSynchronize")
+        return None
 
 
 def _refuse_mask(interface: dict[str, Any]) -> None:

@@ -1,12 +1,14 @@
 """torch tensors, in and out."""
 
 import functools
+from collections.abc import Sequence
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 from adapt._errors import DeviceError
+from adapt._memory import streams
 from adapt._memory.library import TargetLibrary
 from adapt._memory.numpy_arrays import NUMPY
 from adapt._memory.streams import Stream, normalise
@@ -24,7 +26,6 @@ def _dtypes() -> dict[Any, np.dtype[Any]]:
 
 class _Torch(TargetLibrary):
     # Not stable: `t_()`, `set_()` and `resize_()` change a tensor in place.
-    stream_ordered = True
     marks_readonly = False
     resizable = True
 
@@ -55,7 +56,27 @@ class _Torch(TargetLibrary):
             storage,  # not the tensor, which `set_()` can point elsewhere
             self,
             (low, low + storage.nbytes()),
+            None,
+            array.is_cuda and self._torchs_own(storage) is not None,
         )
+
+    def _torchs_own(self, storage: Any) -> Any:
+        """The storage from torch's allocator that holds this one's memory. None if another library lent it."""
+        if storage.resizable():
+            return storage
+        source = getattr(storage, "adapt_source", None)
+        return source.owner.untyped_storage() if source and self.allocated(source) else None
+
+    def note_use(self, views: Sequence[View], stream: Stream) -> None:
+        torch, device = _with_cuda(), views[0].device
+        used = stream.owner
+        if not isinstance(used, torch.cuda.Stream):
+            # torch records an event on the stream when the tensor dies, and by then the user's may be gone.
+            streams.order((stream.handle, device), (_lasting_stream(device), device))
+            used = torch.cuda.ExternalStream(_lasting_stream(device), device)
+        for storage in {id(view.owner): self._torchs_own(view.owner) for view in views}.values():
+            if storage is not None:
+                torch.empty(0, dtype=torch.uint8, device=storage.device).set_(storage).record_stream(used)
 
     def shape_and_dtype(self, array: Any) -> tuple[tuple[int, ...], np.dtype[Any] | str]:
         return tuple(array.shape), _dtypes().get(array.dtype, str(array.dtype))
@@ -94,7 +115,15 @@ class _Torch(TargetLibrary):
             "typestr": view.dtype.str,
             "data": (view.ptr, False),
         }
-        return _with_cuda().as_tensor(SimpleNamespace(__cuda_array_interface__=interface, view=view), device=where)
+        tensor = _with_cuda().as_tensor(SimpleNamespace(__cuda_array_interface__=interface, view=view), device=where)
+        tensor.untyped_storage().adapt_source = view
+        return tensor
+
+
+@functools.cache
+def _lasting_stream(device: int) -> int:
+    """It runs nothing. It only waits for other streams, and so stands for them."""
+    return streams.create(device)
 
 
 def _with_cuda() -> Any:

@@ -45,6 +45,11 @@ class View:
     """The addresses that bound the whole buffer, where they are known."""
     stream: int | None = None
     """The stream that the array itself names. None stands for its library's current stream."""
+    stream_ordered: bool = False
+    """Whether its memory, once dropped, is safe from reuse until the array's own stream has finished with it.
+
+    That is true of what a library allocates itself, and not of what it borrows from another.
+    """
 
     @property
     def size(self) -> int:

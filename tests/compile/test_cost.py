@@ -65,7 +65,7 @@ class Mixed(Generic[A]):
 
 @pytest.mark.driver
 @pytest.mark.filterwarnings("ignore:Grid size")
-def test_our_bytes_equal_the_stock_dispatchers(driver):
+def test_our_bytes_equal_the_stock_dispatchers(driver, numba_arrays):
     @kernel(compiler="numba-cuda")
     def ours(s):
         s.x[0] = s.flag + s.small + s.z.imag + s.m[1, 1] + f32(s.half) + s.rate + s.both[0][1] + s.both[1]

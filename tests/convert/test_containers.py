@@ -6,11 +6,8 @@ import types
 from concurrent.futures import ThreadPoolExecutor
 from typing import Generic, NamedTuple, TypeVar
 
-import attrs
 import numpy as np
-import pydantic
 import pytest
-import scipy.sparse
 from numba import cuda
 
 from adapt import A, FieldError, adapt, kernel, register_structure, struct
@@ -46,14 +43,24 @@ class Mutable(Generic[A]):
     x: A
 
 
-@attrs.frozen
-class Attributed:
-    x: object = attrs.field(converter=np.asarray)
+def attributed(x):
+    attrs = pytest.importorskip("attrs")
+    return attrs.make_class("Attributed", {"x": attrs.field(converter=np.asarray)}, frozen=True, slots=True)(x)
 
 
-class Model(pydantic.BaseModel, Generic[M]):
-    model_config = pydantic.ConfigDict(arbitrary_types_allowed=True, extra="allow")
-    x: M
+@functools.cache
+def model_class():
+    pydantic = pytest.importorskip("pydantic")
+
+    class Model(pydantic.BaseModel, Generic[M]):
+        model_config = pydantic.ConfigDict(arbitrary_types_allowed=True, extra="allow")
+        x: M
+
+    return Model
+
+
+def sparse(name, dense):
+    return getattr(pytest.importorskip("scipy.sparse"), name)(dense)
 
 
 CONTAINERS = {
@@ -66,9 +73,9 @@ CONTAINERS = {
     "list subclass": (lambda x: type("Stack", (list,), {})([x]), lambda c: c[0]),
     "slots": (Slotted, lambda c: c.x),
     "mutable": (Mutable[np.ndarray], lambda c: c.x),
-    "attrs": (Attributed, lambda c: c.x),
-    "pydantic": (lambda x: Model(x=x), lambda c: c.x),
-    "pydantic extra": (lambda x: Model(x=1, more=x), lambda c: c.more),
+    "attrs": (attributed, lambda c: c.x),
+    "pydantic": (lambda x: model_class()(x=x), lambda c: c.x),
+    "pydantic extra": (lambda x: model_class()(x=1, more=x), lambda c: c.more),
     "partial": (lambda x: functools.partial(lambda a, b: b, x, b=x), lambda c: c()),
 }
 
@@ -87,11 +94,11 @@ def test_containers_keep_their_class(name, device):
 
 
 def test_a_model_is_rebuilt_from_its_generic_origin(device):
-    moved = adapt(Model[np.ndarray](x=arange()), to=device)
-    assert type(moved) is Model and moved.model_fields_set == {"x"} and fetch(moved).x[3] == 3
+    moved = adapt(model_class()[np.ndarray](x=arange()), to=device)
+    assert type(moved) is model_class() and moved.model_fields_set == {"x"} and fetch(moved).x[3] == 3
 
 
-@pytest.mark.parametrize("make", [Point, Slotted, Attributed, lambda x: Model(x=x)])
+@pytest.mark.parametrize("make", [Point, Slotted, attributed, lambda x: model_class()(x=x)])
 def test_records_of_any_kind_are_kernel_arguments(make, device):
     moved = adapt(make(arange()), to=device)
     double.over(32)(moved)
@@ -113,7 +120,7 @@ class Box:
 
 @pytest.mark.parametrize(
     "hide", [Box, lambda x: Box({"deep": [Box(x)]}), lambda x: types.SimpleNamespace(x=x), lambda x: lambda: x,
-             lambda x: collections.deque([x]), lambda x: x.sum, lambda x: scipy.sparse.dia_array(np.diag(x))]
+             lambda x: collections.deque([x]), lambda x: x.sum, lambda x: sparse("dia_array", np.diag(x))]
 )  # fmt: skip
 def test_an_unknown_object_that_hides_an_array(hide, device):
     with pytest.raises(FieldError, match=r"register_structure.*host\(\)") as raised:
@@ -199,7 +206,7 @@ def coordinate_product(s, x, out):
 @pytest.mark.parametrize("name", ["csr_array", "csr_matrix", "csc_array", "csc_matrix", "coo_array", "coo_matrix"])
 def test_sparse_matrices(name, device):
     dense = np.array([[1.0, 0, 2, 0], [0, 0, 3, 0], [4, 0, 0, 5], [0, 6, 0, 0]])
-    original = getattr(scipy.sparse, name)(dense)
+    original = sparse(name, dense)
     moved = adapt(System(original), to=device, copy=True)
     assert moved.matrix.shape == (4, 4) and view(moved.matrix.data).ptr != original.data.ctypes.data
     product = coordinate_product if name.startswith("coo") else compressed_product

@@ -6,10 +6,10 @@ import itertools
 import threading
 from dataclasses import dataclass
 
-from . import _execute, _library
+from . import _execute, _library, cupy_runtime
 from ._library import Counts, Hook, RawCounts, RawLaunch, RawLive
 
-__all__ = ["Counts", "Driver", "Launch", "install"]
+__all__ = ["Counts", "Driver", "Launch", "install", "is_installed"]
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,9 @@ class Driver:
             _execute.watch_mlir()
 
     def reset(self) -> None:
-        """Finishes pending work, then clears counts, launches, violations, faults and the memory limit."""
+        """Finishes pending work, then clears counts, launches, violations, faults, the memory limit and CuPy's pool."""
         self._library.driver_reset()
+        cupy_runtime.free_all_blocks()
 
     def fail(self, entry_point_name: str, error_code: int, after: int = 0) -> None:
         """Lets `after` calls of an entry point through, then makes one return `error_code` and do nothing."""
@@ -68,7 +69,8 @@ class Driver:
 
     @property
     def live_allocations(self) -> int:
-        return self._books()[1].allocations
+        """Not counting the blocks that lie spare in CuPy's pool."""
+        return self._books()[1].allocations - cupy_runtime.spare_blocks()
 
     @property
     def live_pinned(self) -> int:
@@ -128,3 +130,7 @@ def install(*, execute: bool = True) -> Driver:
     if _driver.execute != execute:
         raise RuntimeError(f"The test driver is already installed with execute={_driver.execute}.")
     return _driver
+
+
+def is_installed() -> bool:
+    return _driver is not None

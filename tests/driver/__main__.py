@@ -4,20 +4,25 @@ import runpy
 import sys
 from pathlib import Path
 
-from . import install
+from . import cupy_runtime, install
 
-USAGE = "usage: python -m tests.driver [--record-only] (script.py | -m module) [arguments]"
+USAGE = "usage: python -m tests.driver [--record-only] [--cupy] (script.py | -m module) [arguments]"
 
 
 def main(arguments: list[str]) -> None:
     record_only = arguments[:1] == ["--record-only"]
     arguments = arguments[record_only:]
+    with_cupy = arguments[:1] == ["--cupy"]
+    arguments = arguments[with_cupy:]
     is_module = arguments[:1] == ["-m"]
     sys.argv = arguments[is_module:]
     if not sys.argv or sys.argv[0].startswith("-"):
         sys.exit(USAGE)
     driver = install(execute=not record_only)
-    sys.modules["cupy"] = None  # its runtime cannot start here, so programs see a machine without it
+    if with_cupy:
+        cupy_runtime.install()
+    else:
+        sys.modules["cupy"] = None  # programs see a machine without it
     try:
         if is_module:
             runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)

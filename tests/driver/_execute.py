@@ -5,6 +5,7 @@ import functools
 import hashlib
 import importlib.util
 import json
+import re
 import tempfile
 import traceback
 from pathlib import Path
@@ -28,7 +29,9 @@ def register(cubin: bytes, modules: list[str]) -> None:
 
 
 def watch_numba() -> None:
-    """Registers each cubin that numba-cuda makes."""
+    """Registers each cubin that numba-cuda makes, if that is installed."""
+    if not importlib.util.find_spec("numba_cuda"):
+        return
     from numba.cuda.codegen import CUDACodeLibrary
 
     get_cubin = CUDACodeLibrary.get_cubin
@@ -43,28 +46,33 @@ def watch_numba() -> None:
 
 
 def watch_mlir() -> None:
-    """Registers each cubin that adapt makes with numba-cuda-mlir, if that is installed."""
+    """Registers each cubin that numba-cuda-mlir makes, if that is installed."""
     if not importlib.util.find_spec("numba_cuda_mlir"):
         return
-    from adapt._compile.mlir.adapter import Mlir
+    from numba_cuda_mlir import mlir_optimization
 
-    binary = Mlir.binary
+    from adapt._compile.mlir.adapter import llvm_ir
 
-    def make_and_register(*args: Any) -> Any:
-        made, ir = binary(*args)
-        register(made.cubin, ir.modules)
-        return made, ir
+    optimize = mlir_optimization.optimize
 
-    Mlir.binary = make_and_register
+    @functools.wraps(optimize)
+    def optimize_and_register(result: Any) -> None:
+        optimize(result)
+        register(bytes(result.metadata["cubin"]), llvm_ir(result, []).modules)
+
+    mlir_optimization.optimize = optimize_and_register
 
 
 @functools.cache
-def compile_ir(path: Path, name: str) -> Any:
+def compile_ir(path: Path, name: str) -> tuple[Any, set[int]]:
+    """The kernel, and the addresses that are written into its code."""
     if not path.exists():
         raise LookupError("The LLVM IR of its cubin is unknown. Pass both to Driver.register().")
     from adapt._backends.cpu import compile_kernel
 
-    return compile_kernel(json.loads(path.read_text()), name)
+    modules = json.loads(path.read_text())
+    addresses = {int(number) for text in modules for number in re.findall(r"inttoptr \(i64 (\d+) to", text)}
+    return compile_kernel(modules, name), addresses
 
 
 class Executor:
@@ -89,7 +97,9 @@ class Executor:
         if launch.function not in self._kernels:
             cubin = ctypes.string_at(launch.image, launch.image_size)
             self._kernels[launch.function] = compile_ir(ir_path(cubin), launch.name.decode())
-        kernel = self._kernels[launch.function]
+        kernel, addresses = self._kernels[launch.function]
+        for address in filter(self._library.driver_is_freed, addresses):
+            self._report(f"the code of {launch.name.decode()} points into freed memory at {address:#x}")
         params = ctypes.string_at(launch.params, launch.params_size)
         if fault := kernel.run(params, tuple(launch.grid), tuple(launch.block), launch.shared):
             self._store(launch, fault)

@@ -80,12 +80,15 @@ CONTROLS = {
     "driver_add_violation": (None, c_char_p),
     "driver_fail": (c_bool, c_char_p, c_int, c_uint),
     "driver_limit_memory": (None, c_size_t),
+    "driver_is_freed": (c_bool, c_uint64),
     "driver_global": (c_uint64, c_void_p, c_char_p),
 }
 
 
 def find_header() -> Path:
-    files = importlib.metadata.files("nvidia-cuda-runtime") or []
+    """That of the same CUDA as cuda.bindings, which is then the version that the driver reports."""
+    is_12 = importlib.metadata.version("cuda-bindings").startswith("12.")
+    files = importlib.metadata.files("nvidia-cuda-runtime" + "-cu12" * is_12) or []
     return Path(next(file for file in files if file.name == "cuda.h").locate())
 
 

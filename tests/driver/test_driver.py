@@ -195,6 +195,19 @@ def test_2d_copy_gathers_a_column(driver, new):
     assert (peek(device, 4), driver.counts.htod_bytes) == ([1, 4, 7, 10], 16)
 
 
+def test_3d_copy_gathers_a_box_whose_layers_must_not_overlap(driver, new):
+    host, device = np.arange(24, dtype=np.uint32).reshape(2, 4, 3), new.memory()
+    copy = cu.CUDA_MEMCPY3D()
+    copy.srcMemoryType, copy.srcHost, copy.srcPitch, copy.srcHeight = cu.CUmemorytype(1), host.ctypes.data, 12, 4
+    copy.dstMemoryType, copy.dstDevice, copy.dstPitch, copy.dstHeight = cu.CUmemorytype(2), device, 4, 2
+    copy.srcY, copy.WidthInBytes, copy.Height, copy.Depth = 1, 4, 2, 2
+    ok(cu.cuMemcpy3DAsync(copy, 0))
+    ok(cu.cuStreamSynchronize(0))
+    assert peek(device, 4) == [3, 6, 15, 18]
+    copy.srcHeight = 2
+    assert error(cu.cuMemcpy3DAsync(copy, 0)) == "INVALID_VALUE"
+
+
 def test_contexts_belong_to_threads(new):
     with ThreadPoolExecutor(1) as other:
         assert error(other.submit(cu.cuMemAlloc, 16).result()) == "INVALID_CONTEXT"
@@ -336,6 +349,8 @@ def test_graph_replays_what_was_captured(driver, new, compiled):
     [
         (lambda stream, _: cu.cuStreamSynchronize(stream), "UNSUPPORTED"),
         (lambda *_: cu.cuMemAlloc(16), "UNSUPPORTED"),
+        (lambda _, event: cu.cuEventQuery(event), "UNSUPPORTED"),
+        (lambda _, event: cu.cuEventSynchronize(event), "UNSUPPORTED"),
         (lambda *_: cu.cuStreamSynchronize(0), "IMPLICIT"),
         (lambda stream, event: cu.cuStreamWaitEvent(stream, event, 0), "ISOLATION"),
     ],
@@ -403,6 +418,22 @@ def test_stale_pointer_is_a_violation(driver, new, compiled):
     ok(cu.cuMemFree(stale))
     ok(launch(new.function(*compiled), add_params(stale, 1)))
     assert "points into freed memory" in only_violation(driver)
+
+
+def test_a_freed_address_in_a_kernels_code_is_a_violation(driver, cuda, new):
+    ptr = ok(cu.cuMemAlloc(16))
+    interface = {"version": 3, "shape": (4,), "typestr": "<u4", "data": (int(ptr), False)}
+    table = cuda.from_cuda_array_interface(interface)
+
+    @cuda.jit
+    def read(out):
+        out[0] = table[0]
+
+    ok(cu.cuMemFree(ptr))
+    read[1, 1](cuda.device_array(1, np.uint32))
+    cuda.synchronize()
+    assert "points into freed memory" in driver.violations[0]
+    driver.reset()
 
 
 def test_pointer_to_another_device_is_a_violation(driver, new, compiled):

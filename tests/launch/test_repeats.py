@@ -9,7 +9,6 @@ from typing import Annotated, Any, Generic
 
 import numpy as np
 import pytest
-from annotated_types import Gt
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numba import cuda
@@ -38,6 +37,11 @@ from tests.common import Pair, S, arange, copy_a_to_b, double, fetch, paths, sid
 class Mutable(Generic[A]):
     x: A
     gain: f32 = 2
+
+
+def positive_f32():
+    pytest.importorskip("pydantic")
+    return Annotated[f32, pytest.importorskip("annotated_types").Gt(0)]
 
 
 class Level(enum.IntEnum):
@@ -123,7 +127,7 @@ def test_only_the_scalars_change(device):
         step: i32
         x: A
         level: Level
-        dt: Annotated[f32, Gt(0)]
+        dt: positive_f32()
         anything: Any
 
     @kernel
@@ -168,9 +172,11 @@ def test_each_scalar_keeps_its_own_type(device):
 
 @pytest.mark.parametrize(
     ("annotation", "good", "bad"),
-    [(f32, 0.1, 1e40), (i32, -7, 2**31), (np.uint8, 255, -1), (i32, 2.0, 2.5), (Annotated[f32, Gt(0)], 0.1, 1e-50)],
+    [(f32, 0.1, 1e40), (i32, -7, 2**31), (np.uint8, 255, -1), (i32, 2.0, 2.5), (positive_f32, 0.1, 1e-50)],
 )
 def test_scalars_are_checked_at_every_launch(device, annotation, good, bad):
+    annotation = annotation() if annotation is positive_f32 else annotation
+
     @kernel
     def put(flag: bool, value: annotation, s):
         s.x[0] = value
@@ -197,7 +203,7 @@ def test_the_annotation_is_checked_for_a_struct_that_another_kernel_took(device)
 
 
 @pytest.mark.driver
-def test_repeats_follow_each_struct_to_its_stream_and_gpu(driver):
+def test_repeats_follow_each_struct_to_its_stream_and_gpu(driver, numba_arrays):
     stream = side_stream()
     structs = [
         adapt(S(arange()), to=to, stream=on) for to, on in [("cuda:0", None), ("cuda:0", stream), ("cuda:1", None)]

@@ -13,7 +13,7 @@ from adapt import adapt, synchronize
 from adapt._memory import dlpack
 from tests.common import Exported, Pair, S, arange, copy_a_to_b, cuda_interface, double, fetch, side_stream, view
 
-pytestmark = pytest.mark.driver
+pytestmark = [pytest.mark.driver, pytest.mark.usefixtures("numba_arrays")]
 
 
 def doubled_on(stream):

@@ -6,9 +6,7 @@ from pathlib import Path
 from typing import Annotated, Generic, Literal
 
 import numpy as np
-import pydantic
 import pytest
-from annotated_types import Gt, Le, Lt
 
 from adapt import (
     A,
@@ -26,7 +24,11 @@ from adapt import (
     static,
     struct,
 )
-from tests.common import S, arange, evaluate, fetch, paths
+from tests.common import S, arange, evaluate, fetch, on_test_driver, paths
+
+pydantic = pytest.importorskip("pydantic")
+
+from annotated_types import Gt, Le, Lt  # noqa: E402 (it comes with pydantic)
 
 
 class Edge(enum.Enum):
@@ -172,7 +174,7 @@ def test_pydantics_own_classes_are_structs(cls, device, request):
     moved = adapt(cls(x=arange(), dt=0.25, log=log), to=device, copy=True)
     kept = Run(sim=Sim(Params(0.1), ()), plain=S(moved.x)).plain.x, load(S, {"x": moved.x}).x, Data(moved.x).x
     assert all(x is moved.x for x in kept) and moved.log[0] is log[0] and type(moved.dt) is np.float32
-    if request.node.get_closest_marker("driver"):
+    if on_test_driver(device):
         assert request.getfixturevalue("driver").counts.dtoh == 0
     assert evaluate(read, device, moved)[0] == 1.5 and type(fetch(moved)) is cls
     with pytest.raises(FieldError, match=r"\.x: expected dtype float32"):

@@ -2,6 +2,7 @@ import dataclasses
 import importlib.util
 import re
 import sys
+import types
 from typing import TYPE_CHECKING, Generic
 
 import numpy as np
@@ -17,6 +18,13 @@ if TYPE_CHECKING:
 CASES = corpus.CASES | (corpus.PEP_695_CASES if sys.version_info >= (3, 12) else {})
 
 
+def torch_stand_in():
+    """The rule sees only a class's name and protocols, so with these the corpus runs whole where torch is missing."""
+    tensor = type("Tensor", (), {"__module__": "torch", "__dlpack__": lambda self: None})
+    parameter = type("Parameter", (tensor,), {"__module__": "torch.nn.parameter"})
+    return types.SimpleNamespace(Tensor=tensor, nn=types.SimpleNamespace(Parameter=parameter))
+
+
 def load(source, tmp_path, monkeypatch):
     file = tmp_path / "sim.py"
     file.write_text(source)
@@ -29,8 +37,10 @@ def load(source, tmp_path, monkeypatch):
 @pytest.mark.parametrize("future", ["", "from __future__ import annotations\n"], ids=["objects", "S6 strings"])
 @pytest.mark.parametrize("name", CASES)
 def test_corpus(name, future, tmp_path, monkeypatch):
-    for package in ("cupy", "torch") if name in corpus.CASES else ():
-        pytest.importorskip(package)
+    if name in corpus.CASES:
+        pytest.importorskip("cupy")
+        if not importlib.util.find_spec("torch"):
+            monkeypatch.setitem(sys.modules, "torch", torch_stand_in())
     source = future + corpus.source(name)
     expected = corpus.refusals(source)
     if not expected:

@@ -22,7 +22,8 @@ class Project:
         self.folder = folder
         # An editable install hides the package from mypy, so it is given the checkout.
         settings = f"[mypy]\nplugins = adapt.mypy\nstrict = True\nmypy_path = {ROOT}\n"
-        self.write("mypy.ini", f"{settings}[mypy-adapt.*]\nfollow_imports = silent\n")
+        untyped_numba = "[mypy-numba.*]\nfollow_imports = skip\nfollow_imports_for_stubs = True\n"  # as the manual says
+        self.write("mypy.ini", f"{settings}[mypy-adapt.*]\nfollow_imports = silent\n{untyped_numba}")
 
     def write(self, name, text):
         (self.folder / name).parent.mkdir(exist_ok=True)

@@ -30,7 +30,7 @@ class Function:
         self.spare_buffers: list[Buffer] = []
         """The driver reads a buffer without the GIL, so a launch takes one out of this list meanwhile."""
         self._fault_lock = threading.Lock()
-        with driver.on(device):
+        with driver.on(device), driver.beside_captures():
             module = driver.call("cuModuleLoadData", binary.cubin)
             driver.release_with(self, device, "cuModuleUnload", module)
             self.handle = driver.call("cuModuleGetFunction", module, binary.entry.encode())

@@ -3,9 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from adapt._memory import driver
-
-_NON_BLOCKING = 1
+from adapt._memory import driver, streams
 
 
 class _Executable:
@@ -22,7 +20,7 @@ def capture(enqueue: Callable[[int], None], device: int) -> Callable[[int], None
     # In any stricter mode, an array that the garbage collector freed meanwhile would void the capture.
     relaxed = driver.api().CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_RELAXED
     with driver.on(device):
-        stream = int(driver.call("cuStreamCreate", _NON_BLOCKING))
+        stream = streams.create(device)
         try:
             driver.call("cuStreamBeginCapture", stream, relaxed)
             try:

@@ -63,18 +63,18 @@ class Mlir(Adapter):
         dispatcher._compile_as_device_callee(result(*arguments))
 
     def host_ir(self, request: Request) -> Ir:
-        with self._compiling(request, HOST_CC, report=True):
-            return _llvm(self._optimised(request))
+        with self._compiling(request, HOST_CC, report=True) as captured:
+            return llvm_ir(self._optimised(request), captured)
 
     def ptx(self, request: Request, cc: tuple[int, int]) -> str:
         with self._compiling(request, cc, report=request.debug):
             return str(mlir_optimization.get_ptx(self._optimised(request)))
 
     def binary(self, request: Request, cc: tuple[int, int]) -> tuple[Binary, Ir]:
-        with self._compiling(request, cc, report=request.debug):
+        with self._compiling(request, cc, report=request.debug) as captured:
             result = self._front_end(request)
             mlir_optimization.optimize(result)
-            facts, code = result.metadata, _llvm(result)
+            facts, code = result.metadata, llvm_ir(result, captured)
         if facts.get("setup_callbacks") or facts.get("teardown_callbacks"):
             raise KernelError.at("link", "code without setup or teardown callbacks", "code with them")
         symbols = (faults.SYMBOL,) if request.debug and faults.SYMBOL in facts["mlir_module_optimized"] else ()
@@ -98,7 +98,14 @@ class Mlir(Adapter):
         return result
 
     @contextlib.contextmanager
-    def _compiling(self, request: Request, cc: tuple[int, int], report: bool) -> Iterator[None]:
+    def _compiling(self, request: Request, cc: tuple[int, int], report: bool) -> Iterator[list[Any]]:
+        """Gives a list that fills with the device arrays that the code captures."""
+        captured: list[Any] = []
+
+        def capture(original: Any, lower: Any, target: Any, array: Any) -> None:
+            captured.append(array)
+            original(lower, target, array)
+
         # The compiler asks the driver what to compile for, and there may be none.
         gpu, ours = SimpleNamespace(device=SimpleNamespace(compute_capability=cc)), threading.get_ident()
 
@@ -112,21 +119,22 @@ class Mlir(Adapter):
             wrapped(
                 mlir_lowering.MLIRLower, "lower_inst", functools.partial(statements.lower_statement, request.debug)
             ),
+            wrapped(mlir_lowering.MLIRLower, "lower_captured_array_to_memref", capture),
             tuples.lowered(),
             repairs.lowered(),
             faults.lowered(report),
         ):
             mlir_compiler.mlir_target.ensure_initialized()
-            yield
+            yield captured
 
 
-def _llvm(result: Any) -> Ir:
+def llvm_ir(result: Any, captured: list[Any]) -> Ir:
     with context.get_context():
         module = ir.Module.parse(result.metadata["mlir_module_optimized"])
         mlir_optimization.run_pre_codegen_patterns(module)
         text = llvm_utils.translate_to_llvmir_text(mlir_optimization._get_single_gpu_module(module).operation)
     (entry,) = re.findall(r'^define ptx_kernel void @"?([^"(]+)', text, re.M)
-    return Ir((dialect.translate(text, entry),), entry)
+    return Ir((dialect.translate(text, entry),), entry, tuple({id(array): array for array in captured}.values()))
 
 
 def _raise_again(*_: object) -> None:

@@ -153,6 +153,11 @@ EXPORT void driver_limit_memory(size_t bytes) {
     memory_limit = bytes < DEVICE_MEMORY ? in_use + bytes : DEVICE_MEMORY;
 }
 
+EXPORT bool driver_is_freed(uintptr_t address) {
+    LOCK();
+    return is_freed(address);
+}
+
 EXPORT CUdeviceptr driver_global(const Module *module, const char *name) {
     LOCK();
     CUdeviceptr address = 0;

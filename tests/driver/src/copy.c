@@ -5,10 +5,14 @@
 
 typedef enum { HOST_SIDE, DEVICE_SIDE, EITHER_SIDE } Side;
 
-static size_t extent(const Copy *copy, size_t pitch) { return (copy->height - 1) * pitch + copy->width; }
+static size_t extent(const Copy *copy, size_t pitch, size_t layer) {
+    return (copy->depth - 1) * layer + (copy->height - 1) * pitch + copy->width;
+}
+
+static size_t byte_count(const Copy *copy) { return copy->width * copy->height * copy->depth; }
 
 static Copy one_row(uintptr_t to, uintptr_t from, size_t size) {
-    return (Copy){.to = to, .from = from, .width = size, .height = 1, .to_pitch = size, .from_pitch = size};
+    return (Copy){.to = to, .from = from, .width = size, .height = 1, .depth = 1};
 }
 
 static CUresult check_range(uintptr_t address, size_t size, Side side, bool *on_device) {
@@ -26,9 +30,9 @@ static CUresult check_range(uintptr_t address, size_t size, Side side, bool *on_
 static CUresult start_copy(Copy copy, Side to, Side from, CUstream handle, bool blocking) {
     Stream *stream;
     TRY(find_stream(handle, &stream));
-    if (!copy.width || !copy.height) return CUDA_SUCCESS;
-    TRY(check_range(copy.to, extent(&copy, copy.to_pitch), to, &copy.to_device));
-    TRY(check_range(copy.from, extent(&copy, copy.from_pitch), from, &copy.from_device));
+    if (!byte_count(&copy)) return CUDA_SUCCESS;
+    TRY(check_range(copy.to, extent(&copy, copy.to_pitch, copy.to_layer), to, &copy.to_device));
+    TRY(check_range(copy.from, extent(&copy, copy.from_pitch, copy.from_layer), from, &copy.from_device));
     TRY(submit(stream, &(Work){COPY, .copy = copy}));
     // Even the blocking calls do not wait for a copy from device memory to device memory.
     return blocking && !(copy.to_device && copy.from_device) ? synchronise_stream(stream) : CUDA_SUCCESS;
@@ -45,22 +49,28 @@ static CUresult start_fill(Fill fill, CUstream handle) {
 }
 
 void count_copy(const Copy *copy) {
-    size_t bytes = copy->width * copy->height;
+    size_t bytes = byte_count(copy);
     if (copy->to_device && copy->from_device) counts.dtod++, counts.dtod_bytes += bytes;
     else if (copy->to_device) counts.htod++, counts.htod_bytes += bytes;
     else if (copy->from_device) counts.dtoh++, counts.dtoh_bytes += bytes;
 }
 
-static void copy_rows(const Copy *copy, char *to, size_t to_pitch, const char *from, size_t from_pitch) {
-    for (size_t row = 0; row < copy->height; row++)
-        memmove(to + row * to_pitch, from + row * from_pitch, copy->width);
+static void copy_rows(Copy copy) {
+    for (size_t layer = 0; layer < copy.depth; layer++)
+        for (size_t row = 0; row < copy.height; row++)
+            memmove((char *)copy.to + layer * copy.to_layer + row * copy.to_pitch,
+                    (char *)copy.from + layer * copy.from_layer + row * copy.from_pitch, copy.width);
 }
 
 // A real driver stages pageable memory before it returns, and reads pinned memory only when the copy runs.
 void take_snapshot(Copy *copy) {
     if (allocation_at(copy->from)) return;
-    copy->snapshot = new_zeroed(copy->width * copy->height);
-    copy_rows(copy, copy->snapshot, copy->width, (char *)copy->from, copy->from_pitch);
+    copy->snapshot = new_zeroed(byte_count(copy));
+    Copy staging = *copy;
+    copy->from = staging.to = (uintptr_t)copy->snapshot;
+    copy->from_pitch = staging.to_pitch = copy->width;
+    copy->from_layer = staging.to_layer = copy->width * copy->height;
+    copy_rows(staging);
 }
 
 static void check_live(const char *what, uintptr_t address) {
@@ -70,8 +80,7 @@ static void check_live(const char *what, uintptr_t address) {
 void run_copy(const Copy *copy) {
     check_live("copy read", copy->from);
     check_live("copy wrote", copy->to);
-    if (copy->snapshot) copy_rows(copy, (char *)copy->to, copy->to_pitch, copy->snapshot, copy->width);
-    else copy_rows(copy, (char *)copy->to, copy->to_pitch, (char *)copy->from, copy->from_pitch);
+    copy_rows(*copy);
 }
 
 void run_fill(const Fill *fill) {
@@ -143,17 +152,35 @@ static CUresult locate(CUmemorytype type, const void *host, CUdeviceptr device, 
     return CUDA_SUCCESS;
 }
 
-static CUresult start_2d_copy(const CUDA_MEMCPY2D *p, CUstream stream, bool blocking) {
-    Copy copy = {
-        .width = p->WidthInBytes, .height = p->Height, .to_pitch = p->dstPitch, .from_pitch = p->srcPitch};
+static CUresult start_3d_copy(const CUDA_MEMCPY3D *p, CUstream stream, bool blocking) {
+    Copy copy = {.width = p->WidthInBytes, .height = p->Height, .depth = p->Depth,
+                 .to_pitch = p->dstPitch, .to_layer = p->dstPitch * p->dstHeight,
+                 .from_pitch = p->srcPitch, .from_layer = p->srcPitch * p->srcHeight};
     Side to, from;
     TRY(locate(p->dstMemoryType, p->dstHost, p->dstDevice, &copy.to, &to));
     TRY(locate(p->srcMemoryType, p->srcHost, p->srcDevice, &copy.from, &from));
     REQUIRE(p->dstPitch >= p->dstXInBytes + copy.width && p->dstPitch <= INT32_MAX, INVALID_VALUE);
     REQUIRE(p->srcPitch >= p->srcXInBytes + copy.width && p->srcPitch <= INT32_MAX, INVALID_VALUE);
-    copy.to += p->dstY * p->dstPitch + p->dstXInBytes;
-    copy.from += p->srcY * p->srcPitch + p->srcXInBytes;
+    if (copy.depth > 1)
+        REQUIRE(p->dstHeight >= p->dstY + copy.height && p->srcHeight >= p->srcY + copy.height, INVALID_VALUE);
+    copy.to += p->dstZ * copy.to_layer + p->dstY * p->dstPitch + p->dstXInBytes;
+    copy.from += p->srcZ * copy.from_layer + p->srcY * p->srcPitch + p->srcXInBytes;
     return start_copy(copy, to, from, stream, blocking);
+}
+
+static CUresult start_2d_copy(const CUDA_MEMCPY2D *p, CUstream stream, bool blocking) {
+#define SAME(field) .field = p->field
+    CUDA_MEMCPY3D box = {
+        SAME(srcXInBytes), SAME(srcY), SAME(srcMemoryType), SAME(srcHost), SAME(srcDevice), SAME(srcPitch),
+        SAME(dstXInBytes), SAME(dstY), SAME(dstMemoryType), SAME(dstHost), SAME(dstDevice), SAME(dstPitch),
+        SAME(WidthInBytes), SAME(Height), .Depth = 1};
+#undef SAME
+    return start_3d_copy(&box, stream, blocking);
+}
+
+CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D *copy, CUstream stream) {
+    ENTER_CONTEXT();
+    return start_3d_copy(copy, stream, false);
 }
 
 CUresult cuMemcpy2D(const CUDA_MEMCPY2D *copy) {

@@ -162,10 +162,10 @@ typedef struct {
     uint64_t position;
 } Mark;
 
-// `height` rows of `width` bytes. A plain copy is one row.
+// `depth` layers of `height` rows of `width` bytes. A plain copy is one row.
 typedef struct {
     uintptr_t to, from;
-    size_t width, height, to_pitch, from_pitch;
+    size_t width, height, depth, to_pitch, from_pitch, to_layer, from_layer;
     bool to_device, from_device;
     void *snapshot;
 } Copy;

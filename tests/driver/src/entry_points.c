@@ -77,6 +77,7 @@ static const struct {
     ENTRY(cuMemcpy),
     ENTRY(cuMemcpy2D),
     ENTRY(cuMemcpy2DAsync),
+    ENTRY(cuMemcpy3DAsync),
     ENTRY(cuMemcpyAsync),
     ENTRY(cuMemcpyDtoD),
     ENTRY(cuMemcpyDtoDAsync),
@@ -113,8 +114,10 @@ static const struct {
     ENTRY(cuStreamSynchronize),
     ENTRY(cuStreamWaitEvent),
     ENTRY(cuThreadExchangeStreamCaptureMode),
+#if CUDA_VERSION >= 13000
     {"cuCtxGetDevice", 13000, cuCtxGetDevice_v2},
     {"cuCtxSynchronize", 13000, cuCtxSynchronize_v2},
+#endif
     {"cuStreamGetCtx", 12050, cuStreamGetCtx_v2},
     {"cuLaunchHostFunc", 13010, NULL},
 };

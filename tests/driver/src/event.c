@@ -61,12 +61,14 @@ CUresult cuStreamWaitEvent(CUstream stream_handle, CUevent handle, unsigned flag
 CUresult cuEventQuery(CUevent handle) {
     ENTER_EVENT(event, handle);
     REQUIRE(!event->captured.capture_id, CAPTURED_EVENT);
+    TRY(refuse_unsafe_call());
     return reached(event->mark) ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
 }
 
 CUresult cuEventSynchronize(CUevent handle) {
     ENTER_EVENT(event, handle);
     REQUIRE(!event->captured.capture_id, CAPTURED_EVENT);
+    TRY(refuse_unsafe_call());
     counts.host_syncs++;
     return run_until(event->mark);
 }

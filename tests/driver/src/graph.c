@@ -118,7 +118,8 @@ CUresult refuse_context_sync(const Context *context) {
     return CUDA_SUCCESS;
 }
 
-// Allocating and freeing are "potentially unsafe": see cuThreadExchangeStreamCaptureMode in cuda.h.
+// Allocating, freeing, loading code, and asking about or waiting for other work count as "potentially unsafe".
+// See cuThreadExchangeStreamCaptureMode in cuda.h.
 CUresult refuse_unsafe_call(void) {
     if (thread_mode == CU_STREAM_CAPTURE_MODE_RELAXED) return CUDA_SUCCESS;
     for (Capture *capture = captures; capture; capture = capture->next) {

@@ -99,6 +99,7 @@ CUresult get_param(const KernelInfo *info, size_t index, size_t *offset, size_t 
 
 CUresult cuModuleLoadData(CUmodule *handle, const void *image) {
     ENTER_CONTEXT();
+    TRY(refuse_unsafe_call());
     Cubin cubin;
     TRY(parse_cubin(image, &cubin));
     counts.module_loads++;
@@ -111,6 +112,7 @@ CUresult cuModuleUnload(CUmodule handle) {
     ENTER_CONTEXT();
     Module *module = lookup(MODULE, handle);
     REQUIRE(module, INVALID_HANDLE);
+    TRY(refuse_unsafe_call());
     TRY(run_context(module->context));
     // Running work lets go of the lock, so another thread may have unloaded it meanwhile.
     REQUIRE(module->handle, INVALID_HANDLE);

@@ -35,6 +35,7 @@ static Mark completion(Stream *stream) {
 
 CUresult synchronise_stream(Stream *stream) {
     TRY(refuse_in_capture(stream));
+    TRY(refuse_unsafe_call());
     counts.host_syncs++;
     return run_until(completion(stream));
 }
@@ -74,6 +75,7 @@ CUresult cuStreamSynchronize(CUstream handle) {
 CUresult cuStreamQuery(CUstream handle) {
     ENTER_STREAM(stream, handle);
     TRY(refuse_in_capture(stream));
+    TRY(refuse_unsafe_call());
     return reached(completion(stream)) ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
 }
 

@@ -1,0 +1,1 @@
+"""`make gpu-check`: all that only a real GPU can show, in one report."""

@@ -1,0 +1,113 @@
+"""What adapt assumes of the CUDA driver beyond its documentation. Run with a name, this settles one.
+
+Each has a process of its own, because one that is false may leave the context unusable.
+"""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from adapt import DeviceError, adapt, kernel
+from adapt._backends.cuda import Buffer
+from adapt._launch.direct import WRONG_CONTEXT
+from adapt._memory import devices, driver, streams
+from adapt._memory.numpy_arrays import NUMPY
+from adapt._memory.view import View
+
+LONG = 30_000_000
+"""Dependent steps that keep one thread busy for a tenth of a second or so."""
+
+
+class Unsettled(Exception):
+    """This machine cannot put the question."""
+
+
+@kernel
+def spin(out: Any, steps: int) -> None:
+    x = 1.0
+    for _ in range(steps):
+        x = x * 0.5 + out[1]
+    out[0] = x
+
+
+class Spinner:
+    """The kernel, loaded by hand on GPU 0, and memory for it. Nothing here is freed but by the question."""
+
+    def __init__(self, steps: int) -> None:
+        self.ptr = int(driver.call("cuMemAlloc", 16))
+        driver.call("cuMemsetD8", self.ptr, 0, 16)
+        launcher = spin[1, 1]
+        flats = launcher._kernel.parameters.read_all((adapt(np.zeros(2), to="cuda:0"), steps))
+        program = launcher._launch_for(flats).route.program
+        binary = program.for_gpu(driver.compute_capability(0))
+        self.module = driver.call("cuModuleLoadData", binary.cubin)
+        self.handle = driver.call("cuModuleGetFunction", self.module, binary.entry.encode())
+        out = View(self.ptr, (2,), (8,), np.dtype(float), 0, False, None, NUMPY)
+        self.buffer = Buffer(program.abi.parameters)
+        self.buffer.bytes[:] = program.abi.pack(0, [out]) + program.abi.pack(1, flats[1].leaves)
+        driver.call("cuCtxSynchronize")
+
+    def launch(self, stream: int) -> Any:
+        return driver.api().cuLaunchKernel(self.handle, 1, 1, 1, 1, 1, 1, 0, stream, self.buffer.address, 0)[0]
+
+
+def refused_in(context: Callable[[], Any]) -> tuple[bool, str]:
+    spinner = Spinner(0)
+    try:
+        driver.call("cuCtxSetCurrent", context())
+    except DeviceError as error:
+        raise Unsettled(error.problems[0].got) from None
+    status = spinner.launch(0)
+    return status in WRONG_CONTEXT, f"{status.name} ({int(status)})"
+
+
+def second_gpu() -> int:
+    if devices.gpu_count() < 2:
+        raise Unsettled("there is one GPU")
+    return driver.primary_context(1)
+
+
+def second_context() -> Any:
+    import cuda.bindings
+
+    parameters = [] if cuda.bindings.__version__.startswith("12.") else [None]
+    return driver.call("cuCtxCreate", *parameters, 0, driver.call("cuDeviceGet", 0))
+
+
+def waits(release: Callable[[Spinner], object]) -> tuple[bool, str]:
+    spinner, stream = Spinner(LONG), streams.create(0)
+    if status := spinner.launch(stream):
+        raise driver.failure("cuLaunchKernel", status)
+    finished = streams.record(stream, 0)
+    if not driver.api().cuEventQuery(finished)[0]:
+        raise Unsettled("the kernel finished too soon")
+    release(spinner)
+    (status,) = driver.api().cuEventQuery(finished)
+    return not status, f"{status.name} from the kernel's event, just after"
+
+
+ASSUMPTIONS: dict[str, tuple[str, Callable[[], tuple[bool, str]]]] = {
+    "no-context": (f"With no context current, a launch fails with one of {WRONG_CONTEXT}", lambda: refused_in(int)),
+    "other-gpu": ("So it does with another GPU's context current", lambda: refused_in(second_gpu)),
+    "other-context": ("So it does with another context of the same GPU current", lambda: refused_in(second_context)),
+    "free": ("A free waits for a running kernel", lambda: waits(lambda s: driver.call("cuMemFree", s.ptr))),
+    "unload": ("So does a module's unloading", lambda: waits(lambda s: driver.call("cuModuleUnload", s.module))),
+}
+
+
+def main(name: str) -> int:
+    claim, question = ASSUMPTIONS[name]
+    try:
+        with driver.on(0):
+            holds, answer = question()
+    except Unsettled as reason:
+        print(f"{claim}: not settled ({reason})")
+        return 0
+    print(f"{claim}: {'holds' if holds else 'IS FALSE'} ({answer})")
+    return int(not holds)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1]))
