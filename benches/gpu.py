@@ -37,11 +37,12 @@ def raw_kernel(cupy: Any, s: Any) -> Work:
 
 def launches(cupy: Any) -> None:
     s = adapt(wide.instance(32), to="cuda")
-    # Numba is quickest on its own arrays.
+    # Each Numba is quickest on its own arrays.
     own = adapt(s, to=cuda.devicearray.DeviceNDArray)
     work = launch.contenders(s) | {"numba": launch.loose(32, own), "cupy": raw_kernel(cupy, s)}
     if importlib.util.find_spec("numba_cuda_mlir"):
-        work["mlir"] = launch.loose(32, s, importlib.import_module("numba_cuda_mlir.cuda"))
+        mlir = importlib.import_module("numba_cuda_mlir.cuda")
+        work["mlir"] = launch.loose(32, adapt(s, to=mlir.DeviceNDArray), mlir)
     if importlib.util.find_spec("torch") and (torch := importlib.import_module("torch")).cuda.is_available():
         work["torch"] = launch.ours(32, adapt(s, to=torch.Tensor))
 

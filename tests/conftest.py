@@ -27,6 +27,7 @@ def pytest_addoption(parser):
     parser.addoption("--test-driver", action="store_true", help="run the CUDA path on the test driver")
     parser.addoption("--as-gpu", action="store_true", help="with --test-driver: rehearse the tests for a real GPU")
     parser.addoption("--arrays", choices=["cupy", "numba"], default="cupy", help='what "cuda" gives on the test driver')
+    parser.addoption("--long", action="store_true", help="run the comparisons at length, not a sample of them")
     parser.addoption("--compiler", choices=list(compilers.DISTRIBUTIONS), help="for kernels that name none")
 
 
@@ -60,6 +61,8 @@ def pytest_runtest_setup(item):
             pytest.importorskip(package)
     if item.get_closest_marker("card") and tests.driver.is_installed():
         pytest.skip("needs a real card: CuPy, torch and JAX cannot compute on the test driver")
+    if item.get_closest_marker("needs_mlir_after_first_release") and item.config.getoption("--compiler") == "mlir":
+        pytest.importorskip("numba_cuda_mlir", minversion="0.6.1")
     if (gap := item.get_closest_marker("not_on_mlir")) and item.config.getoption("--compiler") == "mlir":
         pytest.skip(f"numba-cuda-mlir lacks {gap.args[0]}")
 

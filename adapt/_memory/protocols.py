@@ -41,6 +41,8 @@ class _Foreign(Library):
             _refuse_mask(interface)
             # Without `data` the interface means the object's own buffer.
             source = SimpleNamespace(__array_interface__=interface, owner=array) if interface.get("data") else array
+            if 0 in interface["shape"]:  # its pointer may be null, which NumPy 2.1 refuses
+                source = np.empty(interface["shape"], _dtype(interface))
             view = NUMPY.view(np.asarray(source))
             view.library = self
             return view
@@ -50,9 +52,7 @@ class _Foreign(Library):
         _refuse_mask(interface)
         if interface["version"] > 3:
             raise Unusable("__cuda_array_interface__ up to version 3", f"version {interface['version']}")
-        dtype = np.dtype(interface["typestr"])
-        if dtype.kind == "V" and interface.get("descr"):
-            dtype = np.lib.format.descr_to_dtype(interface["descr"])
+        dtype = _dtype(interface)
         shape = tuple(map(int, interface["shape"]))
         strides = tuple(map(int, interface.get("strides") or c_strides(shape, dtype.itemsize)))
         ptr, readonly = int(interface["data"][0] or 0), bool(interface["data"][1])
@@ -77,6 +77,11 @@ def _wait_through_dlpack(array: Any, interface: dict[str, Any], device: int) -> 
             with driver.on(device):
                 driver.call("cuCtxSynchronize")
         return None
+
+
+def _dtype(interface: dict[str, Any]) -> np.dtype[Any]:
+    dtype: np.dtype[Any] = np.dtype(interface["typestr"])
+    return np.lib.format.descr_to_dtype(interface["descr"]) if dtype.kind == "V" and interface.get("descr") else dtype
 
 
 def _refuse_mask(interface: dict[str, Any]) -> None:

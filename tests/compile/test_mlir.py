@@ -66,14 +66,12 @@ def test_a_missing_compiler_names_the_install_command():
 
 def as_kernel(expression, compiler, **options):
     scope = {"cuda": cuda, "math": math, "np": np}
-    exec(compile(f"def k(m, r, z, n, out):\n    out[0] = {expression}", "expression.py", "exec"), scope)
+    exec(compile(f"def k(m, r, n, out):\n    out[0] = {expression}", "expression.py", "exec"), scope)
     return kernel(compiler=compiler, **options)(scope["k"])
 
 
 def arguments():
-    records = np.zeros(3, [("a", "f4"), ("z", "c8")])
-    records["z"] = [1j, 2j, 3j]
-    return np.arange(12.0).reshape(3, 4), np.arange(8.0)[::-2], records["z"], np.int32(-3)
+    return np.arange(12.0).reshape(3, 4), np.arange(8.0)[::-2], np.int32(-3)
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ SCALARS = {
 SLICES = [":", "1:-1", "::2", "2:100", "-2:", "::-1", "-n:", "n:-n+2", "5:1:-2", "100:", "::n", ":u"]
 
 CASES = {
-    "sizes": ["o = len(m)", "o = len(m.T)", "o = 1 if m.size else 0", "o = 1 if m.shape[0] else 0"],
+    "sizes": ["o = len(m)", "o = len(m[1:, ::2])", "o = 1 if m.size else 0", "o = 1 if m.shape[0] else 0"],
     "indices": [
         "o = x[u]", "x[u] = 1; o = x[200]", "o = m[-1, n]", "o = m[1][n]", "o = (1, 2, 3, 4)[n]", "o = m.shape[n + 2]",
         "o = (x, x[1:], x[2:], x[3:])[n][0]",
@@ -65,6 +65,7 @@ def test_a_kernel_agrees_with_python(kind, device):
     assert dict(zip(lines, found, strict=True)) == pytest.approx(dict(zip(lines, expected, strict=True)), rel=1e-14)
 
 
+@pytest.mark.needs_mlir_after_first_release
 def test_atomics_and_warp_operations(device):
     lines = [
         "cuda.atomic.add(x, n, u); o = x[297]",
@@ -75,6 +76,7 @@ def test_atomics_and_warp_operations(device):
     assert run_once(kernel(function(lines)), device, *SCALARS.values(), *arrays()) == [497, 3_600_000_021, 1, 7]
 
 
+@pytest.mark.needs_mlir_after_first_release
 def test_a_step_that_is_not_a_whole_element(device):
     records = np.zeros(3, [("a", "f4"), ("z", "c8")])
     records["z"] = [1j, 2j, 3j]

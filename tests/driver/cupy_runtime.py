@@ -104,7 +104,11 @@ class RawKernel:
     def __init__(self, source: str, name: str) -> None:
         from cuda.core import Program, ProgramOptions
 
-        if f".entry {name}(".encode() not in Program(source, "c++", ProgramOptions(arch="sm_90")).compile("ptx").code:
+        # NVRTC's cache would call parts of the driver that are not there.
+        if (
+            f".entry {name}(".encode()
+            not in Program(source, "c++", ProgramOptions(arch="sm_90", no_cache=True)).compile("ptx").code
+        ):
             raise LookupError(f"The source has no kernel {name}.")
 
     def __call__(self, grid: tuple[int, ...], block: tuple[int, ...], args: tuple[Any, ...]) -> None:

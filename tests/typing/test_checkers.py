@@ -22,8 +22,7 @@ class Project:
         self.folder = folder
         # An editable install hides the package from mypy, so it is given the checkout.
         settings = f"[mypy]\nplugins = adapt.mypy\nstrict = True\nmypy_path = {ROOT}\n"
-        untyped_numba = "[mypy-numba.*]\nfollow_imports = skip\nfollow_imports_for_stubs = True\n"  # as the manual says
-        self.write("mypy.ini", f"{settings}[mypy-adapt.*]\nfollow_imports = silent\n{untyped_numba}")
+        self.write("mypy.ini", f"{settings}[mypy-adapt.*]\nfollow_imports = silent\n")
 
     def write(self, name, text):
         (self.folder / name).parent.mkdir(exist_ok=True)
@@ -105,7 +104,9 @@ def test_the_daemon_follows_edits(project):
 
 def test_the_examples_pass_strict_mypy_without_ignores(project):
     pytest.importorskip("torch")
-    assert not project.run(str(ROOT / "examples"))
+    untyped_numba = "[mypy-numba.*]\nfollow_imports = skip\nfollow_imports_for_stubs = True\n"  # as the manual says
+    project.write("examples.ini", (project.folder / "mypy.ini").read_text() + untyped_numba)
+    assert not project.run("--config-file", "examples.ini", "--cache-dir", "examples-cache", str(ROOT / "examples"))
     assert not [
         file for file in (ROOT / "examples").glob("*.py") if re.search("(type|pyright|mypy): ", file.read_text())
     ]

@@ -21,7 +21,7 @@ from adapt._compile.adapter import HOST_CC, Adapter
 from adapt._compile.blueprint import argument_types
 from adapt._compile.compiler import Binary, Ir, Request, carveout_percent
 from adapt._compile.hooks import replaced, wrapped
-from adapt._compile.mlir import dialect, faults, repairs, statements, tuples
+from adapt._compile.mlir import dialect, faults, first_release, repairs, statements, tuples
 from adapt._errors import KernelError
 from adapt._memory.view import View
 
@@ -41,7 +41,9 @@ class Mlir(Adapter):
         return numba_cuda_mlir.__version__, importlib.import_module("llvmlite").__version__
 
     def array_parameters(self, view: View) -> tuple[int, ...]:
-        by_bytes = view.split_elements or (view.dtype.names and not view.dtype.isalignedstruct)
+        by_bytes = view.split_elements or (
+            view.dtype.names and (first_release.IS_INSTALLED or not view.dtype.isalignedstruct)
+        )
         unit = 1 if by_bytes else view.dtype.itemsize
         return view.ptr, view.ptr, 0, *view.shape, *[stride // unit for stride in view.strides]
 

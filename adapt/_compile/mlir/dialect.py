@@ -6,6 +6,7 @@ The result is never compiled for a GPU. What no pass here knows is left for the 
 import itertools
 import re
 from collections.abc import Callable
+from string import Template
 
 from adapt._compile.mlir.faults import EXIT, REPORT
 
@@ -25,6 +26,22 @@ _DECLARATIONS = {
     "vote.sync": f"{_PAIR} (i32, i32, i1)",
     **{f"match.all.sync.{kind}": f"{_PAIR} (i32, {kind})" for kind in ("i32", "i64")},
 }
+_ATOMIC_EXTREME = Template("""
+define internal $kind @mlir.atomic.$extreme.$kind(ptr %at, $kind %value) {
+entry:
+  br label %again
+again:
+  %seen = load atomic i$bits, ptr %at monotonic, align $size
+  %old = bitcast i$bits %seen to $kind
+  %new = call $kind @llvm.$extreme.f$bits($kind %old, $kind %value)
+  %wanted = bitcast $kind %new to i$bits
+  %outcome = cmpxchg ptr %at, i$bits %seen, i$bits %wanted monotonic monotonic
+  %stored = extractvalue { i$bits, i1 } %outcome, 1
+  br i1 %stored, label %done, label %again
+done:
+  ret $kind %old
+}
+""")
 
 
 def translate(text: str, entry: str) -> str:
@@ -32,7 +49,7 @@ def translate(text: str, entry: str) -> str:
     shared = _SHARED_GLOBAL.findall(text)
     text = _merge_address_spaces(text)
     text = _in_functions(text, lambda head, body: _end_threads(head, _load_shared_addresses(body, shared), entry))
-    return _use_older_intrinsics(text) + f'declare void @"{entry}__exc_helper__"(i32)\n'
+    return _loop_atomic_extremes(_use_older_intrinsics(text)) + f'declare void @"{entry}__exc_helper__"(i32)\n'
 
 
 def _in_functions(text: str, edit: Callable[[str, str], str]) -> str:
@@ -46,7 +63,7 @@ def _in_code(text: str, pattern: str, replacement: str) -> str:
 
 def _drop_promises(text: str) -> str:
     """Its LLVM is newer than llvmlite's, with attributes to match. And `nuw` is untrue of a negative stride."""
-    text = re.sub(r"^attributes #.*", "", text, flags=re.M)
+    text = re.sub(r"^attributes #.*|^(?:  call|declare) void @llvm\.lifetime\..*", "", text, flags=re.M)
     return _in_code(text, r" (?:#\d+|ptx_kernel|noundef|nuw|range\([^)]*\))(?![\w.])", "")
 
 
@@ -93,6 +110,17 @@ def _end_threads(head: str, body: str, entry: str) -> str:
         lines.append(line + "\n")
     # A phi names the block that jumps to it.
     return re.sub(r", %(\d+) \]", lambda source: f", %{last_part.get(source[1], source[1])} ]", "".join(lines))
+
+
+def _loop_atomic_extremes(text: str) -> str:
+    """LLVM 20 has no `atomicrmw fmaximum` or `fminimum`."""
+    operation = r"atomicrmw f(maximum|minimum) (ptr [^,]+), (float|double) ([^ ]+) .*?, align \d+"
+    for extreme, kind in {(found[0], found[2]) for found in re.findall(operation, text)}:
+        bits = {"float": 32, "double": 64}[kind]
+        text += _ATOMIC_EXTREME.substitute(extreme=extreme, kind=kind, bits=bits, size=bits // 8)
+        if f"declare {kind} @llvm.{extreme}.f{bits}(" not in text:
+            text += f"declare {kind} @llvm.{extreme}.f{bits}({kind}, {kind})\n"
+    return _in_code(text, operation, r"call \3 @mlir.atomic.\1.\3(\2, \3 \4)")
 
 
 def _use_older_intrinsics(text: str) -> str:

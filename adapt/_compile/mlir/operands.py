@@ -55,6 +55,8 @@ def with_casts(lower: Any, statement: Any) -> Any:
     elif name in ("SetAttr", "StaticSetItem") and isinstance(record := kind_of(lower, statement.target), types.Record):
         key = statement.attr if name == "SetAttr" else statement.index
         statement.value = cast(lower, node, record.typeof(key if isinstance(key, str) else list(record.fields)[key]))
+    elif name == "Print":
+        statement.args = [_widened(lower, arg) for arg in statement.args]
     elif name == "Assign" and (operation := getattr(node, "op", None)):
         result = kind_of(lower, statement.target)
         if operation in ("binop", "inplace_binop"):
@@ -64,6 +66,15 @@ def with_casts(lower: Any, statement: Any) -> Any:
         elif operation == "call":
             node.args = _arguments(lower, node, result)
     return statement
+
+
+def _widened(lower: Any, variable: Any) -> Any:
+    """It prints every integer as one of 64 bits."""
+    return cast(lower, variable, types.int64) if _is_narrow(kind_of(lower, variable)) else variable
+
+
+def _is_narrow(kind: Any) -> bool:
+    return isinstance(kind, types.Integer) and kind.bitwidth < 64
 
 
 def _remade(node: Any, **changes: Any) -> Any:
@@ -109,6 +120,10 @@ def _arguments(lower: Any, call: Any, result: Any) -> list[Any]:
         return args[:values] + [cast(lower, arg, kind_of(lower, args[0]).dtype) for arg in args[values:]]
     if function is slice:
         return [cast(lower, arg, types.int64) for arg in args]
+    if function is range:
+        return [cast(lower, arg, result.dtype) for arg in args]
+    if function is bool and args and isinstance(kind := lower.get_numba_type(args[0].name), types.IntegerLiteral):
+        return [temporary(lower, args[0], types.boolean, bool(kind.literal_value))]
     if function is cuda.selp:
         return args[:1] + [cast(lower, arg, result) for arg in args[1:]]
     if function is min or function is max or function is pow:

@@ -8,6 +8,7 @@ from typing import Any
 
 from numba_cuda_mlir._mlir import ir
 from numba_cuda_mlir._mlir.dialects import arith, memref
+from numba_cuda_mlir.lowering.numpy import Slice
 from numba_cuda_mlir.lowering_utilities import index_of
 from numba_cuda_mlir.mlir_lowering import MLIRLower
 from numba_cuda_mlir.numba_cuda import types
@@ -49,6 +50,12 @@ def _store(original: Any, lower: Any, variable: Any, value: Any) -> None:
     original(lower, variable, value)
 
 
+def _slice(original: Any, made: Any, start: Any, *rest: Any) -> None:
+    """Version 0.6.0 takes a missing start for 0, which it is not with a negative step."""
+    original(made, start, *rest)
+    made.has_start = start is not None and not isinstance(start, ir.NoneType)
+
+
 def _fits_int64(kind: Any) -> bool:
     return isinstance(kind, types.Integer) and (kind.signed or kind.bitwidth < 64)
 
@@ -57,6 +64,7 @@ def _fits_int64(kind: Any) -> bool:
 def lowered() -> Iterator[None]:
     with (
         wrapped(MLIRLower, "lower_call_expr_assign", _length),
+        wrapped(Slice, "__init__", _slice),
         wrapped(MLIRLower, "store_var", _store),
         wrapped(MLIRLower, "lower_binop_expr_assign", _membership),
     ):
