@@ -1,6 +1,7 @@
 """The errors that adapt raises. Each carries its faults as data, in `problems`."""
 
 from collections.abc import Iterable
+from types import FrameType
 from typing import NamedTuple, Self
 
 
@@ -26,6 +27,18 @@ class AdaptError(Exception):
         super().__init__(message)
         self.problems = tuple(problems)
 
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows: the user's own frames and the message, without ours or the compiler's."""
+        import traceback
+
+        frames = [(frame, line) for frame, line in traceback.walk_tb(self.__traceback__) if _is_users(frame)]
+        lines = [line.rstrip() for line in traceback.StackSummary.extract(iter(frames)).format()]
+        return [
+            "Traceback (most recent call last):",
+            *lines,
+            *"".join(traceback.format_exception_only(self)).splitlines(),
+        ]
+
     @classmethod
     def of(cls, problems: Iterable[Problem], fix: str = "") -> Self:
         """An error whose message lists `problems` and ends with `fix`."""
@@ -37,6 +50,11 @@ class AdaptError(Exception):
     def at(cls, path: str, expected: str, got: str, fix: str = "") -> Self:
         """An error for one fault."""
         return cls.of([Problem(path, expected, got)], fix)
+
+
+def _is_users(frame: FrameType) -> bool:
+    package = frame.f_globals.get("__name__", "").partition(".")[0]
+    return package not in ("adapt", "numba", "numba_cuda", "numba_cuda_mlir", "IPython", "contextlib", "dataclasses")
 
 
 class StructDefinitionError(AdaptError, TypeError):

@@ -28,6 +28,9 @@ class Memo(Generic[V]):
         self._watchers[key] = watcher
         self.by_id[key] = value
 
+    def forget(self, obj: object) -> None:
+        self.by_id.pop(id(obj), None)
+
     def _forget(self, watcher: _Watcher) -> None:
         # Runs before the object's memory is freed, so before its id can be used again.
         self._watchers.pop(watcher.key, None)

@@ -23,8 +23,8 @@ warnings.filterwarnings("ignore", "Grid size")
 def bare(k: Any, s: Any) -> Work:
     """`cuLaunchKernel` through cuda.bindings, with everything worked out beforehand."""
     launcher = k[1, SIZE]
-    flats = launcher._kernel.parameters.read_all((s,))
-    launch = launcher._launch_for(flats)
+    flats, route = launcher._kernel.read((s,))
+    launch = launcher._launch_for(flats, route)
     buffer = Buffer(launch.function.parameters)
     buffer.bytes[:] = launch.route.pack(flats)
     call = functools.partial(driver.api().cuLaunchKernel, launch.function.handle, 1, 1, 1, SIZE, 1, 1, 0, 0)

@@ -4,9 +4,9 @@ import struct
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from adapt._compile.blueprint import is_plain_tuple
 from adapt._compile.compiler import Compiler
 from adapt._compile.layout import ArrayLeaf, Constant, Group, Layout, ScalarLeaf
+from adapt._compile.structs.blueprint import is_plain_tuple
 
 
 class Abi:

@@ -1,7 +1,6 @@
 """What the adapters share: the compile under way, and its own copies of the device functions that it calls."""
 
 import contextlib
-import weakref
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -14,15 +13,12 @@ HOST_CC = (9, 0)
 
 
 class Adapter(Compiler):
-    request: Request
+    """A compiler that never uses a user's dispatcher, but a copy of it that lasts for one compile.
 
-    def __init__(self) -> None:
-        self._copies: dict[Any, Any] = {}
-        self._made: weakref.WeakSet[Any] = weakref.WeakSet()
+    The user's own would keep the globals that it first saw, and would hand our code to plain `cuda.jit` kernels.
+    """
 
-    def can_share(self, dispatcher: Any) -> bool:
-        """Whether the code that a user's dispatcher has, or will get, serves this compile and others alike."""
-        raise NotImplementedError
+    _copies: dict[Any, Any]
 
     def new_dispatcher(self, function: Any, options: Mapping[str, Any]) -> Any:
         raise NotImplementedError
@@ -32,25 +28,27 @@ class Adapter(Compiler):
 
     def device_function(self, function: Any) -> Any:
         given = members.is_dispatcher(function)
-        if given and (function in self._made or members.is_library_code(function.py_func) or self.can_share(function)):
+        if given and members.is_library_code(function.py_func):
             return function
-        options = function.targetoptions if given else self.request.options
-        key = function, self.request.debug, bool(options.get("fastmath")), bool(self.request.options.get("lineinfo"))
-        if key not in self._copies:
-            made = self._copies[key] = self.new_dispatcher(function.py_func if given else function, options)
-            self._made.add(made)
+        if function not in self._copies:
+            source = function.py_func if given else function
+            made = self.new_dispatcher(source, function.targetoptions if given else self.request.options)
+            self._copies[function] = self._copies[made] = made
+            self.request.notes.functions.add(source.__code__.co_qualname)
+            if given and getattr(function, "locals", None):  # only numba-cuda-mlir has them
+                made.locals = {name: twin(self, kind) for name, kind in function.locals.items()}
             if given and not function._can_compile:
                 for signature in function.nopython_signatures:
                     result, *arguments = (twin(self, kind) for kind in (signature.return_type, *signature.args))
                     self.compile_callee(made, result, tuple(arguments))
                 made.disable_compile()
-        return self._copies[key]
+        return self._copies[function]
 
     @contextlib.contextmanager
-    def compiling(self, request: Request, reuse_copies: bool) -> Iterator[None]:
+    def compiling(self, request: Request) -> Iterator[None]:
         with versions.naming_moved_parts(), hooks.compiling(self, request):
             outer = dict(vars(self))
-            self.request, self._copies = request, self._copies if reuse_copies else {}
+            self.request, self._copies = request, {}
             try:
                 yield
             finally:

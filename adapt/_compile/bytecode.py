@@ -1,6 +1,7 @@
 """Teaches Numba's bytecode reader `LOAD_SUPER_ATTR`, which is how Python 3.12 and later compile `super().name`."""
 
 import contextlib
+import threading
 import types
 from collections.abc import Iterator
 from typing import Any
@@ -31,8 +32,19 @@ def reading_super(compiler: Compiler) -> Iterator[None]:
     if hasattr(tracer, "op_LOAD_SUPER_ATTR"):
         yield
         return
-    tracer.op_LOAD_SUPER_ATTR, interpreter.op_LOAD_SUPER_ATTR = trace, interpret
+    tracer.op_LOAD_SUPER_ATTR, interpreter.op_LOAD_SUPER_ATTR = _for_this_thread(trace), _for_this_thread(interpret)
     try:
         yield
     finally:
         del tracer.op_LOAD_SUPER_ATTR, interpreter.op_LOAD_SUPER_ATTR
+
+
+def _for_this_thread(method: Any) -> property:
+    thread = threading.get_ident()
+
+    def bound(self: Any) -> Any:
+        if threading.get_ident() != thread:
+            raise AttributeError(method.__name__)
+        return types.MethodType(method, self)
+
+    return property(bound)

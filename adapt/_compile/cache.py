@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from adapt._compile import exceptions, fingerprint, members
+from adapt._compile import dependencies, exceptions
 from adapt._compile.compiler import Compiler, Ir, Request
 
 T = TypeVar("T")
@@ -32,16 +32,17 @@ def cached(compiler: Compiler, request: Request, target: object, build: Callable
     name = request.function.__name__
     try:
         path = folder() / _key(compiler, request, target)
-    except fingerprint.Opaque as opaque:
+    except dependencies.Opaque as opaque:
         warnings.warn(f"{name} is not cached: it uses {opaque}, in which a change could go unseen.", stacklevel=1)
         return build()
     if stored := _read(path):
-        code, ir, raises = stored
+        code, ir, raises, functions = stored
         if exceptions.adopt(raises):
+            request.notes.functions.update(functions)
             return code, ir
     code, ir = build()
     try:
-        _write(path, (code, ir, exceptions.used_by(ir.modules)))
+        _write(path, (code, ir, exceptions.used_by(ir.modules), request.notes.functions))
     except (OSError, pickle.PicklingError, AttributeError) as error:
         warnings.warn(f"{name} is not cached: {error}", stacklevel=1)
     return code, ir
@@ -49,18 +50,12 @@ def cached(compiler: Compiler, request: Request, target: object, build: Callable
 
 def _key(compiler: Compiler, request: Request, target: object) -> str:
     if request.options.get("link"):
-        raise fingerprint.Opaque("linked code")
+        raise dependencies.Opaque("linked code")
     settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
     setting = compiler.name, compiler.versions(), np.__version__, sys.version, _own_version(), settings, repr(target)
     values = request.arguments, request.debug, sorted(request.options.items()), setting
-    return fingerprint.digest([request.function, *_overloads(compiler)], values)
-
-
-def _overloads(compiler: Compiler) -> list[Any]:
-    """The user's own, which can change the meaning of a call to anything."""
-    registry = compiler.internal("typing.templates").builtin_registry
-    found = (getattr(template, "_overload_func", None) for template in [*registry.functions, *registry.attributes])
-    return [function for function in map(members.python_function, found) if function]
+    overloads = [function for _, function in dependencies.users_overloads(compiler)]  # any may change what a call means
+    return dependencies.digest([request.function, *overloads], values)
 
 
 @functools.cache

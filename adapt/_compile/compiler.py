@@ -2,22 +2,50 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from adapt._compile.layout import Layout
 from adapt._memory.view import View
 
 
+@dataclass
+class Notes:
+    """What a compile finds out on its way."""
+
+    functions: set[str] = field(default_factory=set)
+    """The qualified names of the methods and device functions that it took in."""
+    builds_read_only: bool = False
+    """Whether the kernel builds a struct with a read-only array."""
+    read_only_marks: dict[int, str] | None = None
+    """In a compile that looks for writes to those arrays: each one's path, by the address that stands for it."""
+
+
+class LastValues:
+    """The values that a kernel's globals and closure variables last had, which stand in for any that are deleted."""
+
+    def __init__(self) -> None:
+        self._values: dict[tuple[str, str, str], Any] = {}
+
+    def keep(self, function: Any, name: str, value: Any) -> None:
+        self._values[function.__code__.co_filename, function.__code__.co_qualname, name] = value
+
+    def get(self, function: Any, name: str, default: Any) -> Any:
+        return self._values.get((function.__code__.co_filename, function.__code__.co_qualname, name), default)
+
+
 @dataclass(frozen=True)
 class Request:
+    """One specialisation to compile."""
+
     function: Callable[..., Any]
     arguments: tuple[Layout, ...]
     debug: bool
     options: Mapping[str, Any]
     """As for `cuda.jit`."""
     cache: bool = False
-    """Callees are then compiled anew, so that the code has the values of the globals that are in its key."""
+    last_values: LastValues = field(default_factory=LastValues)
+    notes: Notes = field(default_factory=Notes)
 
     @property
     def variadic(self) -> bool:
@@ -48,7 +76,11 @@ class Binary(NamedTuple):
 
 
 class Compiler:
+    """All that the rest of adapt knows of a compiler."""
+
     name: str
+    request: Request
+    """That of the compile under way."""
     cuda: Any
     """The module that kernels know as `cuda`."""
     types: Any

@@ -8,6 +8,7 @@ import threading
 from typing import Any
 
 from adapt._compile.compiler import Compiler
+from adapt._compile.structs.naming import with_struct_names
 from adapt._errors import AdaptError, KernelError, Problem
 
 # Numba flattens a callee's error into text, so ours travel through it as a number.
@@ -75,7 +76,7 @@ def explain(error: Exception, function: Any) -> Exception:
 def _details(text: str) -> list[str]:
     # Each excerpt of source runs from its `File` line to the caret under it.
     text = re.sub(r'File "[^\n]*\n(?:[^\n]*\n){0,8}?\s*(?:\^|<source missing[^\n]*)', "", text)
-    text = re.sub(r"struct_(\w+?)_\d+\(", r"\1(", text)
+    text = with_struct_names(text)
     text = re.sub(
         r"No implementation of function Function\(<[^>]*?(\w+)(?: at 0x\w+)?'?>\) found for signature:\s*>>>",
         "No implementation of",

@@ -12,15 +12,6 @@ from adapt._errors import DeviceError
 _PACKAGES = {"numba-cuda": "numba", "mlir": "numba_cuda_mlir"}
 
 
-def replace_globals(compiler: Compiler, state: Any) -> None:
-    """A compiler pass."""
-    for block in state.func_ir.blocks.values():
-        for statement in block.body:
-            node = getattr(statement, "value", None)
-            if type(node).__name__ in ("Global", "FreeVar") and node is not None:
-                node.value = twin(compiler, node.value)
-
-
 def twin(compiler: Compiler, value: Any) -> Any:
     """`value` itself if it needs none, or has none."""
     source = value.py_func if members.is_dispatcher(value) else getattr(value, "_defn", value)

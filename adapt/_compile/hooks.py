@@ -1,77 +1,116 @@
-"""Puts adapt's passes into a compiler's pipeline, for the length of one of our own compiles."""
+"""Puts adapt's passes into a compiler's pipeline, for one of our own compiles and for its thread alone."""
 
 import contextlib
 import functools
+import threading
 import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from adapt._compile import bytecode, diagnostics, foreign, probe, versions
-from adapt._compile.blueprint import blueprint_of
+from adapt._compile import bytecode, diagnostics, foreign, members, versions
 from adapt._compile.compiler import Compiler, Request
+from adapt._compile.structs import probe, unroll
+from adapt._compile.structs.blueprint import blueprint_of
 from adapt._errors import AdaptError
 
 
-def _private_part(owner: Any, name: str) -> Any:
+@contextlib.contextmanager
+def wrapped(owner: Any, name: str, wrapper: Callable[..., Any]) -> Iterator[None]:
+    """Replaces a function, a method or a property by `wrapper(original, ...)`. Other threads still get the original."""
     if name not in vars(owner):
         raise versions.moved(versions.full_name(owner, name))
-    return vars(owner)[name]
+    member, thread = vars(owner)[name], threading.get_ident()
+    original: Any = member.fget if isinstance(member, property) else getattr(member, "__func__", member)
 
+    def either(*args: Any, **kwargs: Any) -> Any:
+        return wrapper(original, *args, **kwargs) if threading.get_ident() == thread else original(*args, **kwargs)
 
-@contextlib.contextmanager
-def replaced(owner: Any, name: str, value: Any) -> Iterator[None]:
-    original = _private_part(owner, name)
-    setattr(owner, name, value)
+    setattr(owner, name, type(member)(either) if isinstance(member, property | staticmethod) else either)
     try:
         yield
     finally:
-        setattr(owner, name, original)
-
-
-def wrapped(owner: Any, name: str, wrapper: Callable[..., Any]) -> contextlib.AbstractContextManager[None]:
-    """Replaces a function or method by `wrapper(original, ...)`."""
-    original = _private_part(owner, name)
-    return replaced(owner, name, lambda *args, **kwargs: wrapper(original, *args, **kwargs))
+        setattr(owner, name, member)
 
 
 @contextlib.contextmanager
 def compiling(compiler: Compiler, request: Request) -> Iterator[None]:
-    """The compiler's own lock keeps other threads' compiles from seeing what is replaced meanwhile."""
-    builder = compiler.internal("compiler").DefaultPassBuilder
-    analysis = compiler.internal("core.untyped_passes")
-    with compiler.internal("core.compiler_lock").global_compiler_lock:
-        define, rewrite = builder.define_untyped_pipeline, analysis.rewrite_semantic_constants
+    def define_with_structs(original: Any, *args: Any, **kwargs: Any) -> Any:
+        manager = original(*args, **kwargs)
+        # After SSA, and before the last pass, which runs an inference of its own.
+        manager.passes.insert(-1, (_pass(compiler, probe.remove_structs), "remove structs"))
+        # Before anything looks at what a global is.
+        first = [cls.__name__ for cls, _ in manager.passes].index("IRProcessing")
+        manager.passes.insert(first, (_pass(compiler, _prepare_globals), "prepare globals"))
+        manager.finalize()
+        return manager
 
-        def define_with_structs(*args: Any, **kwargs: Any) -> Any:
-            manager = define(*args, **kwargs)
-            # After SSA, and before the last pass, which runs an inference of its own.
-            manager.passes.insert(-1, (_pass(compiler, probe.remove_structs), "remove structs"))
-            # Before anything looks at what a global is.
-            first = [cls.__name__ for cls, _ in manager.passes].index("IRProcessing")
-            manager.passes.insert(first, (_pass(compiler, foreign.replace_globals), "replace foreign globals"))
-            manager.finalize()
-            return manager
+    def rewrite_but_structs(original: Any, func_ir: Any, arguments: Any) -> None:
+        # It would replace `len(s)` by the number of fields.
+        original(func_ir, [compiler.types.pyobject if _has_own_length(kind) else kind for kind in arguments])
 
-        def rewrite_but_structs(func_ir: Any, arguments: Any) -> None:
-            # It would replace `len(s)` by the number of fields.
-            rewrite(func_ir, [compiler.types.pyobject if blueprint_of(kind) else kind for kind in arguments])
+    with (
+        compiler.internal("core.compiler_lock").global_compiler_lock,
+        wrapped(compiler.internal("compiler").DefaultPassBuilder, "define_untyped_pipeline", define_with_structs),
+        wrapped(compiler.internal("core.untyped_passes"), "rewrite_semantic_constants", rewrite_but_structs),
+        _own_overloads(compiler),
+        bytecode.reading_super(compiler),
+        warnings.catch_warnings(),
+    ):
+        # Line numbers come from the bytecode, and are right without the source.
+        warnings.filterwarnings("ignore", "Could not find source for function")
+        diagnostics.suspect.found = None
+        try:
+            with versions.naming_moved_parts():
+                yield
+        except AdaptError:
+            raise
+        except Exception as error:
+            raise diagnostics.explain(error, request.function) from error
 
-        with (
-            replaced(builder, "define_untyped_pipeline", staticmethod(define_with_structs)),
-            replaced(analysis, "rewrite_semantic_constants", rewrite_but_structs),
-            bytecode.reading_super(compiler),
-            warnings.catch_warnings(),
-        ):
-            # Line numbers come from the bytecode, and are right without the source.
-            warnings.filterwarnings("ignore", "Could not find source for function")
-            diagnostics.suspect.found = None
-            try:
-                with versions.naming_moved_parts():
-                    yield
-            except AdaptError:
-                raise
-            except Exception as error:
-                raise diagnostics.explain(error, request.function) from error
+
+def _has_own_length(kind: Any) -> bool:
+    cls = getattr(kind, "instance_class", None)
+    return bool(blueprint_of(kind) or (isinstance(cls, type) and members.method(cls, "__len__")))
+
+
+def _prepare_globals(compiler: Compiler, state: Any) -> None:
+    function, undefined = state.func_ir.func_id.func, compiler.internal("core.ir").UNDEFINED
+    for block in state.func_ir.blocks.values():
+        for statement in block.body:
+            node: Any = getattr(statement, "value", None)
+            if type(node).__name__ in ("Global", "FreeVar"):
+                if node.value is undefined or (
+                    type(node).__name__ == "Global" and node.name not in function.__globals__
+                ):
+                    node.value = compiler.request.last_values.get(function, node.name, node.value)
+                node.value = foreign.twin(compiler, node.value)
+    unroll.hide_markers(state.func_ir)
+
+
+_library_overloads: dict[type, dict[Any, Any]] = {}
+
+
+@contextlib.contextmanager
+def _own_overloads(compiler: Compiler) -> Iterator[None]:
+    """Keeps what `@overload` compiles for us apart from what it compiles for `cuda.jit`, which must not get our code.
+
+    The compiler's own are kept for our next compile. The user's are not, since their globals may change.
+    """
+    theirs: dict[Any, dict[Any, Any]] = {}
+
+    def get_implementation(original: Any, template: Any, *args: Any) -> Any:
+        cls = type(template)
+        if cls not in theirs:
+            is_users = members.python_function(cls._overload_func) or members.python_function(cls.key)
+            theirs[cls], cls._impl_cache = cls._impl_cache, {} if is_users else _library_overloads.setdefault(cls, {})
+        return original(template, *args)
+
+    try:
+        with wrapped(compiler.internal("typing.templates")._OverloadFunctionTemplate, "_get_impl", get_implementation):
+            yield
+    finally:
+        for cls, cache in theirs.items():
+            cls._impl_cache = cache
 
 
 @functools.cache

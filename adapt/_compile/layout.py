@@ -3,12 +3,13 @@
 Equal layouts are one object, so that hashing and comparing one costs nothing whatever its size.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
 
-from adapt._schema.scalars import constant_key
+from adapt._schema.scalars import compile_key
 
 T = TypeVar("T")
 
@@ -26,6 +27,8 @@ class ArrayLeaf:
 class ScalarLeaf:
     dtype: np.dtype[Any]
     enum: type | None
+    member: Any
+    """For an enum that is not of numbers: the member, which becomes a constant wherever it can. Else None."""
     leaves = 1
 
 
@@ -77,12 +80,12 @@ def array_leaf(dtype: np.dtype[Any], ndim: int, order: str, split_elements: bool
     return _intern((ArrayLeaf, dtype.isalignedstruct, *facts), ArrayLeaf, *facts)
 
 
-def scalar_leaf(dtype: np.dtype[Any], enum: type | None = None) -> ScalarLeaf:
-    return _intern((ScalarLeaf, dtype, enum), ScalarLeaf, dtype, enum)
+def scalar_leaf(dtype: np.dtype[Any], enum: type | None = None, member: Any = None) -> ScalarLeaf:
+    return _intern((ScalarLeaf, dtype, enum, id(member)), ScalarLeaf, dtype, enum, member)
 
 
 def constant(value: Any) -> Constant:
-    return _intern((Constant, constant_key(value)), Constant, value)
+    return _intern((Constant, compile_key(value)), Constant, value)
 
 
 def unreadable(got: str, fix: str) -> Unreadable:
@@ -98,16 +101,10 @@ def group(cls: type, children: dict[Any, Layout], keys: tuple[Any, ...] | None =
 
 NONE = constant(None)
 HOST_FIELD = unreadable("a host() field", "Kernels cannot read one: make it a scalar, an array or static().")
+UNSET_FIELD = unreadable("a field that was never set", "Set it in __post_init__.")
 
 
-def show(layout: Layout) -> str:
-    match layout:
-        case ArrayLeaf(dtype, ndim, order):
-            return f"array({dtype}, {ndim}d, {order})"
-        case ScalarLeaf(dtype, enum):
-            return enum.__name__ if enum else str(dtype)
-        case Constant(value):
-            return repr(value)
-        case Group(cls, children):
-            return f"{cls.__name__}({', '.join(f'{key}={show(child)}' for key, child in children.items())})"
-    return "?"
+def unreadable_value(value: object) -> Unreadable:
+    if isinstance(value, list | Mapping):
+        return unreadable(f"a {type(value).__name__}", "Use a tuple or a struct: a kernel needs a fixed length.")
+    return unreadable(f"a {type(value).__name__}", "Declare it static() to compile its value into the kernel.")

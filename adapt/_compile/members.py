@@ -17,6 +17,11 @@ IN_PLACE = {getattr(operator, f"__i{name}__"): f"__i{name}__" for name in _ARITH
 UNARY = {operator.neg: "__neg__", operator.pos: "__pos__", operator.invert: "__invert__"}
 BUILT_IN = {len: "__len__", abs: "__abs__", float: "__float__", int: "__int__", bool: "__bool__"}
 
+SPECIAL_METHODS = frozenset({
+    *(name for pair in BINARY.values() for name in pair), *IN_PLACE.values(), *UNARY.values(), *BUILT_IN.values(),
+    "__getitem__", "__setitem__", "__contains__", "__call__",
+})  # fmt: skip
+
 MISSING: Any = object()
 
 
@@ -66,3 +71,9 @@ def method(cls: type, name: str) -> Any:
     """A special method that the user wrote, or None."""
     member = lookup(cls, name)
     return member if python_function(member) else None
+
+
+@functools.lru_cache(maxsize=256)
+def overrides_tuple(cls: type) -> bool:
+    """Whether the user has given a subclass of tuple a special method that changes what a kernel's code means."""
+    return any(method(cls, name) for name in (*SPECIAL_METHODS, "__iter__"))

@@ -9,16 +9,16 @@ from typing import Any
 
 from numba import cuda
 from numba.cuda import cgutils, compiler, dispatcher, lowering, types
-from numba.cuda.core import callconv
+from numba.cuda.core import base, callconv, typed_passes
 from numba.cuda.cudadrv import driver as numba_driver
 from numba.cuda.cudadrv import nvvm
 from numba.cuda.target import CUDATargetContext
 
-from adapt._compile import compilers, exceptions, members
+from adapt._compile import exceptions, members
 from adapt._compile.adapter import HOST_CC, Adapter
-from adapt._compile.blueprint import argument_types
 from adapt._compile.compiler import Binary, Ir, Request, carveout_percent
-from adapt._compile.hooks import replaced
+from adapt._compile.hooks import wrapped
+from adapt._compile.structs.blueprint import argument_types
 from adapt._errors import DeviceError, KernelError
 from adapt._memory.driver import INSTALL_HINT
 from adapt._memory.view import View
@@ -45,14 +45,11 @@ class NumbaCuda(Adapter):
     def array_parameter_count(self, ndim: int) -> int:
         return 5 + 2 * ndim
 
-    def can_share(self, dispatcher: Any) -> bool:
-        """Not under `debug`: its own code has no bounds checks."""
-        return not (self.request.debug or self.request.cache or compilers.owner(dispatcher) == "mlir")
-
     def new_dispatcher(self, function: Any, options: Mapping[str, Any]) -> Any:
-        debug, fastmath = self.request.debug, bool(options.get("fastmath"))
-        lineinfo = bool(self.request.options.get("lineinfo")) and not debug
-        return cuda.jit(device=True, fastmath=fastmath, lineinfo=lineinfo, debug=debug, opt=not debug)(function)
+        debug = self.request.debug
+        lineinfo = bool(self.request.options.get("lineinfo") or options.get("lineinfo")) and not debug
+        kept = {name: bool(options.get(name)) for name in ("fastmath", "forceinline")}
+        return cuda.jit(device=True, lineinfo=lineinfo, debug=debug, opt=not debug, **kept)(function)
 
     def compile_callee(self, dispatcher: Any, result: Any, arguments: tuple[Any, ...]) -> None:
         dispatcher.compile_device(arguments, result)
@@ -120,46 +117,71 @@ class NumbaCuda(Adapter):
     def _compiling(self, request: Request, cc: tuple[int, int]) -> Iterator[None]:
         _require_nvvm()
         with (
-            self.compiling(request, reuse_copies=not request.cache),
+            self.compiling(request),
             _locating_exceptions(request.debug),
+            wrapped(typed_passes.BaseTypeInference, "run_pass", _allowing_array_results),
+            wrapped(base.BaseContext, "compile_subroutine", _with_own_subroutines),
             # Device functions ask the driver what to compile for, and there may be none.
-            replaced(dispatcher, "get_current_device", lambda: SimpleNamespace(compute_capability=cc)),
+            wrapped(dispatcher, "get_current_device", lambda _: SimpleNamespace(compute_capability=cc)),
         ):
             yield
+
+
+def _allowing_array_results(original: Any, inference: Any, state: Any) -> Any:
+    """Numba lets only an inlined function return an array that is not its argument. `probe` has checked it."""
+    if members.is_library_code(state.func_ir.func_id.func):
+        return original(inference, state)
+    flags, state.flags = state.flags, state.flags.copy()
+    state.flags.inline = "always"
+    try:
+        return original(inference, state)
+    finally:
+        state.flags = flags
+
+
+_subroutines: dict[Any, Any] = {}
+
+
+def _with_own_subroutines(original: Any, context: Any, *args: Any, **kwargs: Any) -> Any:
+    """Those that it compiles for us number their exceptions in our way, so `cuda.jit` must not get them."""
+    theirs, context.cached_internal_func = context.cached_internal_func, _subroutines
+    try:
+        return original(context, *args, **kwargs)
+    finally:
+        context.cached_internal_func = theirs
 
 
 @contextlib.contextmanager
 def _locating_exceptions(check_bounds: bool) -> Iterator[None]:
     """Gives every exception a number of its own and the line that is being lowered, and turns on bounds checks."""
     lowerers: list[Any] = []
-    lower_block, item_pointer = lowering.BaseLower.lower_block, cgutils.get_item_pointer
 
-    def lower_block_tracked(self: Any, block: Any) -> None:
-        lowerers.append(self)
+    def lower_block(original: Any, lowerer: Any, block: Any) -> None:
+        lowerers.append(lowerer)
         try:
-            lower_block(self, block)
+            original(lowerer, block)
         finally:
             lowerers.pop()
 
-    def add_exception(self: Any, cls: Any, args: Any, location: Any) -> int:
+    def add_exception(original: Any, helper: Any, cls: Any, args: Any, location: Any) -> int:
         file, line = (lowerers[-1].loc.filename, lowerers[-1].loc.line) if lowerers else ("<unknown>", 0)
         status = exceptions.number(exceptions.Raise(cls or RuntimeError, args or (), file, line))
-        self.exceptions[status] = cls, args, location
+        helper.exceptions[status] = cls, args, location
         return status
 
-    def checking(_: object = None) -> bool:
-        # Not in Numba's own functions, which it caches for kernels without `debug` too.
+    def checking(*_: object) -> bool:
+        # Not in Numba's own functions, which are kept for kernels without `debug` too.
         return check_bounds and bool(lowerers) and not members.is_library_code(lowerers[-1].func_ir.func_id.func)
 
-    def item_pointer_checked(*args: Any, wraparound: bool = False, boundscheck: bool = False) -> Any:
+    def item_pointer(original: Any, *args: Any, wraparound: bool = False, boundscheck: bool = False) -> Any:
         # Atomics never ask for a check.
-        return item_pointer(*args, wraparound=wraparound, boundscheck=boundscheck or (wraparound and checking()))
+        return original(*args, wraparound=wraparound, boundscheck=boundscheck or (wraparound and checking()))
 
     with (
-        replaced(lowering.BaseLower, "lower_block", lower_block_tracked),
-        replaced(callconv._MinimalCallHelper, "_add_exception", add_exception),
-        replaced(CUDATargetContext, "enable_boundscheck", property(checking)),
-        replaced(cgutils, "get_item_pointer", item_pointer_checked),
+        wrapped(lowering.BaseLower, "lower_block", lower_block),
+        wrapped(callconv._MinimalCallHelper, "_add_exception", add_exception),
+        wrapped(CUDATargetContext, "enable_boundscheck", checking),
+        wrapped(cgutils, "get_item_pointer", item_pointer),
     ):
         yield
 

@@ -1,15 +1,15 @@
 """One specialisation of a kernel, compiled for each device when it is first wanted there."""
 
-import dataclasses
 import functools
 import os
 import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from adapt._compile import effects, layout
+from adapt._compile import effects, interrupts, read_only
 from adapt._compile.abi import Abi
 from adapt._compile.compiler import Binary, Compiler, Ir, Request
+from adapt._compile.watch import Watch
 from adapt._errors import KernelError
 from adapt._memory import driver
 
@@ -22,23 +22,23 @@ Leaf = tuple[int, int]
 
 
 class Program:
+    """One specialisation of a kernel: its code for each device, and what that code does to its arrays."""
+
     def __init__(self, compiler: Compiler, request: Request) -> None:
         self.compiler, self.request = compiler, request
         self.abi = Abi(compiler, request.arguments)
-        self.compiled = False
+        self.watch: Watch | None = None
+        """None until something has been compiled."""
         self._ir: Ir | None = None
         self._host: HostKernel | None = None
         self._binaries: dict[tuple[int, int], Binary] = {}
         self._lock = threading.RLock()
 
-    def __str__(self) -> str:
-        return f"({', '.join(map(layout.show, self.request.arguments))})"
-
     def for_host(self) -> "HostKernel":
-        from adapt._backends.cpu.llvm import processor
-
-        with self._lock:
+        with self._lock, interrupts.deferred():
             if self._host is None:
+                from adapt._backends.cpu.llvm import processor
+
                 self._host = self._obtain(self._compile_for_host, processor)
             return self._host
 
@@ -53,30 +53,36 @@ class Program:
             raise KernelError(f"{code.co_filename}:{code.co_firstlineno}: {error}", error.problems) from None
 
     def for_gpu(self, cc: tuple[int, int]) -> Binary:
-        with self._lock:
+        with self._lock, interrupts.deferred():
             if cc not in self._binaries:
                 build = functools.partial(self.compiler.binary, self.request, cc)
                 self._binaries[cc] = self._obtain(build, lambda: (cc, driver.call("cuDriverGetVersion"), _nvvm()))
             return self._binaries[cc]
 
     def _obtain(self, build: Callable[[], tuple[T, Ir]], target: Callable[[], object]) -> T:
+        def checked() -> tuple[T, Ir]:
+            code, ir = build()
+            read_only.refuse_writes(self.compiler, self.request, ir)
+            return code, ir
+
         if self.request.cache:
             from adapt._compile.cache import cached
 
-            code, self._ir = cached(self.compiler, self.request, target(), build)
+            code, self._ir = cached(self.compiler, self.request, target(), checked)
         else:
-            code, self._ir = build()
-        self.compiled = True
+            code, self._ir = checked()
+        self.watch = self.watch or Watch(self.compiler, self.request)
         return code
 
     def ptx(self, cc: tuple[int, int]) -> str:
-        text = self.compiler.ptx(self.request, cc)
-        self.compiled = True
+        with interrupts.deferred():
+            text = self.compiler.ptx(self.request, cc)
+            self.watch = self.watch or Watch(self.compiler, self.request)
         return text
 
     @property
     def ir(self) -> Ir:
-        with self._lock:
+        with self._lock, interrupts.deferred():
             self._ir = self._ir or self.compiler.host_ir(self.request)
             return self._ir
 
@@ -86,23 +92,21 @@ class Program:
 
     @functools.cached_property
     def _writes(self) -> effects.Writes:
-        return effects.find_writes(self.ir, set(self.abi.data_parameters))
+        with interrupts.deferred():
+            return effects.find_writes(self.ir, self.abi.data_parameters)
 
-    @property
+    @functools.cached_property
     def written(self) -> set[Leaf]:
-        return {self.abi.data_parameters[index] for index in self._writes.certain}
+        return {leaf for index, leaf in self.abi.data_parameters.items() if index in self._writes.certain}
 
-    @property
+    @functools.cached_property
     def maybe_written(self) -> set[Leaf]:
-        return {self.abi.data_parameters[index] for index in self._writes.possible}
+        return {leaf for index, leaf in self.abi.data_parameters.items() if index in self._writes.possible}
 
-    def locate_write(self, leaf: Leaf) -> tuple[str, int]:
-        """Compiles again with line numbers, which only an error needs."""
-        request = dataclasses.replace(self.request, options={**self.request.options, "lineinfo": True})
+    def refuse_write(self, leaf: Leaf, path: str, fix: str) -> Exception:
         index = next(index for index, found in self.abi.data_parameters.items() if found == leaf)
-        code = request.function.__code__
-        location = effects.find_writes(self.compiler.host_ir(request), {index}).certain.get(index)
-        return location or (code.co_filename, code.co_firstlineno)
+        with interrupts.deferred():
+            return read_only.refusal(self.compiler, self.request, lambda source: source == index, path, fix)
 
 
 def _nvvm() -> object:

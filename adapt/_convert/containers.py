@@ -23,7 +23,7 @@ def _join_items(children: dict[Any, Any], old: Any) -> Any:
     if isinstance(old, tuple):
         if all(child is was for child, was in zip(children.values(), _split_items(old)[0].values(), strict=True)):
             return old
-        new = tuple.__new__(cls, items.values())
+        new = classes.rebuild_tuple(cls, items.values())
     elif isinstance(old, list):
         new = list.__new__(cls)
         list.extend(new, items.values())

@@ -37,8 +37,11 @@ def repeater(launch: GpuLaunch, parameters: Parameters, args: Sequence[Any], fla
         for at, (arg, flat) in enumerate(zip(args, flats, strict=True))
     ]
     send, spare, layout = _sender(launch), launch.function.spare_buffers, launch.function.parameters
+    watch: Any = launch.route.program.watch
 
     def repeat(args: Sequence[Any]) -> bool:
+        if not watch.untouched():
+            return False
         params, at = b"", 0
         try:
             for arg in args:
@@ -117,10 +120,13 @@ def _stream_finder(launch: GpuLaunch, flats: Sequence[Flat]) -> Callable[[], int
 
 def _packer(route: Route, parameters: Parameters, at: int, like: Flat) -> Callable[[Any], bytes]:
     kind, streams, slot, known, read = like.kind, like.streams, route.slots[at], by_identity.by_id.get, parameters.read
+    unchanged: Any = route.comparison(at, like) if like.snapshot else lambda *_: False
 
     def pack(arg: Any) -> bytes:
         flat = known(id(arg)) or read(at, arg)
-        if flat.kind is not kind or flat.streams != streams:
+        if flat.kind is not kind or (flat.streams is not streams and flat.streams != streams):
+            raise _Unlike
+        if flat.snapshot and not unchanged(arg, flat.snapshot):
             raise _Unlike
         return flat.packed.get(slot) or route.pack_one(at, flat)
 

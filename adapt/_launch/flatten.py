@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from adapt._compile import enum_codes, members
 from adapt._compile import layout as layouts
 from adapt._compile.layout import Layout
 from adapt._convert import sparse, walk
 from adapt._convert.structures import child_path, structure_of
 from adapt._errors import FieldError, LaunchError, Problem
+from adapt._launch.snapshot import Snapshot
 from adapt._memory.arrays import library_of, view_of
 from adapt._memory.library import Library
 from adapt._memory.view import HOST, Unusable, View
@@ -58,11 +60,13 @@ class Flat:
     """Whether nothing in it can change."""
     packed: dict[object, bytes]
     """Its part of the parameter buffer, for each place where it has been passed."""
+    snapshot: Snapshot | None = None
+    """For a struct that is remembered by its identity."""
     swaps: dict[Any, tuple[object, "Flat"]] | None = None
     """What `swap` has made of these arrays so far. The copies that it returns share the table."""
 
     def sharing(self, swaps: dict[Any, tuple[object, "Flat"]] | None) -> "Flat":
-        return Flat(self.kind, self.leaves, self.paths, self.streams, self.stable, self.packed, swaps)
+        return Flat(self.kind, self.leaves, self.paths, self.streams, self.stable, self.packed, self.snapshot, swaps)
 
 
 _kinds: dict[Any, Kind] = {}
@@ -136,30 +140,33 @@ class _Walker:
         return layouts.array_leaf(view.dtype, len(view.shape), view.order, view.split_elements)
 
     def _scalar(self, value: Any, path: str) -> Layout:
-        cls = None
+        cls = member = None
         if isinstance(value, enum.Enum):
-            kinds = {type(member.value) for member in type(value).__members__.values()}
-            if kinds not in ({int}, {float}):
-                return layouts.constant(value)
-            cls, value = type(value), value.value
+            cls, is_coded = type(value), enum_codes.is_coded(type(value))
+            member = value if is_coded and not isinstance(value, enum.Flag) else None
+            value = enum_codes.code_of(value) if is_coded else value.value
         if not isinstance(value, np.generic):
             dtype = next(dtype for kind, dtype in scalars.PYTHON_DTYPES.items() if isinstance(value, kind))
             value = scalars.narrow(value, dtype.type)
         if value.dtype.kind not in "biufcmM" or value.dtype.char in "gG":
-            return _unreadable(value)
+            return layouts.unreadable_value(value)
         self._leaf(value.tobytes(), path, None)
-        return layouts.scalar_leaf(value.dtype, cls)
+        return layouts.scalar_leaf(value.dtype, cls, member)
 
     def _container(self, value: Any, path: str, readonly: bool) -> Layout:
-        cls = type(value)
+        cls: type = type(value)
         if classes.is_struct_class(cls):
             return self._struct(value, path)
         if isinstance(value, tuple):
+            if not hasattr(value, "_asdict") and members.overrides_tuple(cls):
+                return layouts.unreadable(
+                    f"a {cls.__name__}, with methods of its own", "Make it a NamedTuple or a struct."
+                )
             items = {i: self.visit(item, child_path(path, value, i), readonly) for i, item in enumerate(value)}
-            return layouts.group(cls if hasattr(cls, "_fields") else tuple, items)
+            return layouts.group(cls if hasattr(cls, "_asdict") else tuple, items)
         structure = structure_of(cls)
         if structure is None or isinstance(value, list | Mapping) or cls.__module__ == "functools":
-            return _unreadable(value)
+            return layouts.unreadable_value(value)
         self.stable = False
         children = dict(structure.split(value)[0])
         if structure is sparse.SPARSE:
@@ -180,17 +187,23 @@ class _Walker:
                 children[name] = layouts.HOST_FIELD
             elif item is UNSET:
                 self.stable = False
-                children[name] = layouts.unreadable("a field that was never set", "Set it in __post_init__.")
+                children[name] = layouts.UNSET_FIELD
             elif isinstance(spec, StaticSpec):
                 children[name] = layouts.constant(item if sound else None)
             else:
                 children[name] = self.visit(item, f"{path}.{name}", isinstance(spec, ArraySpec) and spec.readonly)
+        for name, item in classes.shadowing_attributes(value).items():
+            children[name] = self._attribute(item, f"{path}.{name}")
         return layouts.group(classes.origin_and_args(type(value))[0], children)
 
-
-def _unreadable(value: object) -> Layout:
-    if isinstance(value, list | Mapping):
-        return layouts.unreadable(
-            f"a {type(value).__name__}", "Use a tuple or a struct: a kernel needs a fixed length."
-        )
-    return layouts.unreadable(f"a {type(value).__name__}", "Declare it static() to compile its value into the kernel.")
+    def _attribute(self, value: Any, path: str) -> Layout:
+        """One that is not a field obeys no declaration, so a fault in it counts only if a kernel reads it."""
+        trial = _Walker()
+        trial._open = set(self._open)
+        try:
+            trial.visit(value, path, readonly=False)
+        except ArgumentError as error:
+            trial.problems += error.problems
+        if trial.problems:
+            return layouts.unreadable(trial.problems[0].got, f"It should be {trial.problems[0].expected}.")
+        return self.visit(value, path, readonly=False)

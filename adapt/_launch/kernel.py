@@ -11,10 +11,10 @@ from typing import Any, Generic, NoReturn, ParamSpec, Protocol, overload
 import numpy as np
 
 from adapt._compile import compilers, members
+from adapt._compile.structs import naming
 from adapt._errors import DeviceError, KernelError, LaunchError, did_you_mean
-from adapt._launch import geometry
+from adapt._launch import autoreload, geometry
 from adapt._launch.launcher import Launcher
-from adapt._launch.parameters import Parameters
 from adapt._launch.specialisations import Settings, Specialisations
 from adapt._schema.scalars import is_scalar_type
 
@@ -36,8 +36,9 @@ class Kernel(Generic[P]):
         """`token` stays the same in every process that the kernel is sent to."""
         functools.update_wrapper(self, function)
         self._token, self._scalar_types = token, scalar_types
-        self._specialisations = Specialisations(function, Parameters(function, scalar_types), settings)
+        self._specialisations = Specialisations(function, scalar_types, settings)
         self._launchers: dict[Any, Launcher[P]] = {}
+        autoreload.teach()
 
     def __getitem__(self, config: tuple[Any, ...]) -> Launcher[P]:
         """`k[grid, block, stream, shared_bytes]`, as in Numba. The last two are optional."""
@@ -66,6 +67,7 @@ class Kernel(Generic[P]):
         return self._launcher(key, geometry.over(shape, block), stream)
 
     def _launcher(self, key: Any, shape: geometry.Geometry, stream: object) -> Launcher[P]:
+        autoreload.teach()
         launcher: Launcher[P] = Launcher(self._specialisations, shape, stream, self._launcher)
         if len(self._launchers) >= _MOST_LAUNCHERS:
             self._launchers.clear()
@@ -77,9 +79,8 @@ class Kernel(Generic[P]):
 
     def ptx(self, *args: Any, cc: tuple[int, int] = (9, 0), **kwargs: Any) -> str:
         """The PTX for these arguments, host arrays standing in for device ones. Needs no GPU."""
-        parameters = self._specialisations.parameters
-        flats = parameters.read_all(parameters.bind(args, kwargs))
-        route = self._specialisations.route(flats)
+        self._specialisations.refresh()
+        flats, route = self._specialisations.read(self._specialisations.parameters.bind(args, kwargs))
         text = route.program.ptx(cc)
         route.check_readonly(flats)
         return text
@@ -87,11 +88,12 @@ class Kernel(Generic[P]):
     @property
     def signatures(self) -> list[str]:
         """One entry for each compiled specialisation: the types and constants that the kernel reads."""
-        return [str(program) for program in self._specialisations.programs.values() if program.compiled]
+        programs = self._specialisations.programs.values()
+        return list(naming.signatures(program.request.arguments for program in programs if program.watch))
 
     @property
     def _name(self) -> str:
-        return self._specialisations.function.__name__
+        return str(self._specialisations.function.__name__)
 
     def __call__(self, *args: Any, **kwargs: Any) -> NoReturn:
         name = self._name
@@ -111,7 +113,7 @@ class Kernel(Generic[P]):
         from adapt._launch import pickling
 
         if self.__module__ != "__main__" and pickling.found_by_name(self):
-            return self._specialisations.function.__qualname__
+            return str(self._specialisations.function.__qualname__)
         arguments = self._token, self._scalar_types, self._specialisations.settings
         return pickling.receive, (self._token, Kernel, self._portable, arguments)
 

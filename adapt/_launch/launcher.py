@@ -10,6 +10,7 @@ from adapt._launch.geometry import Geometry
 from adapt._launch.on_cpu import CpuLaunch
 from adapt._launch.on_gpu import GpuLaunch
 from adapt._launch.recording import Step, is_recording, recording
+from adapt._launch.route import Route
 from adapt._launch.specialisations import Specialisations
 from adapt._memory import streams
 from adapt._memory.view import HOST, Unusable
@@ -24,7 +25,12 @@ class Launcher(Generic[P]):
     def __init__(self, kernel: Specialisations, geometry: Geometry, stream: object, maker: Callable[..., Any]) -> None:
         self._recipe = maker, (None, geometry, stream)
         self._kernel, self._geometry, self._stream = kernel, geometry, parse_stream(stream)
-        self._positional = kernel.parameters.positional
+        self.forget()
+        kernel.launchers.add(self)
+
+    def forget(self) -> None:
+        """Drops all that earlier launches have left, once the kernel has changed."""
+        self._positional = self._kernel.parameters.positional
         self._launches: dict[tuple[Any, ...], CpuLaunch | GpuLaunch] = {}
         self._shortcuts: dict[tuple[Any, ...], Callable[[Sequence[Any]], bool] | None] = {}
         self._repeat: Callable[[Sequence[Any]], bool] | None = None
@@ -33,11 +39,14 @@ class Launcher(Generic[P]):
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> None:
         values: tuple[Any, ...] = args
         if kwargs or len(args) != self._positional:
+            self._kernel.refresh()
             values = self._kernel.parameters.bind(args, kwargs)
         if (repeat := self._repeat) and not recording and repeat(values):
             return
-        flats = self._kernel.parameters.read_all(values)
-        if not (launch := self._launch_for(flats)):
+        if self._kernel.refresh():
+            values = self._kernel.parameters.bind(args, kwargs)
+        flats, route = self._kernel.read(values)
+        if not (launch := self._launch_for(flats, route)):
             return
         if recording and is_recording():
             Step(launch, flats)()
@@ -48,14 +57,14 @@ class Launcher(Generic[P]):
     def bind(self, *args: P.args, **kwargs: P.kwargs) -> Callable[[], None]:
         """Checks, compiles and packs once. Calling the result launches.
 
-        Scalars and pointers are frozen as they are now, and the arrays are kept alive.
+        Scalars, pointers and the code are frozen as they are now, and the arrays are kept alive.
 
         Raises:
             LaunchError: A GPU launch would have to copy a host array.
         """
-        parameters = self._kernel.parameters
-        flats = parameters.read_all(parameters.bind(args, kwargs))
-        if not (launch := self._launch_for(flats)):
+        self._kernel.refresh()
+        flats, route = self._kernel.read(self._kernel.parameters.bind(args, kwargs))
+        if not (launch := self._launch_for(flats, route)):
             return lambda: None
         step = Step(launch, flats)
         if isinstance(launch, GpuLaunch) and not step.resizable:
@@ -69,7 +78,7 @@ class Launcher(Generic[P]):
         return self
 
     def _shortcut(self, launch: GpuLaunch, values: tuple[Any, ...], flats: list[Flat]) -> Any:
-        key = launch, *[flat.streams for flat in flats], *map(type, values)
+        key = launch, *[(flat.streams, not flat.snapshot) for flat in flats], *map(type, values)
         try:
             return self._shortcuts[key]
         except KeyError:
@@ -77,8 +86,7 @@ class Launcher(Generic[P]):
                 self._shortcuts.clear()
             return self._shortcuts.setdefault(key, direct.repeater(launch, self._kernel.parameters, values, flats))
 
-    def _launch_for(self, flats: list[Flat]) -> CpuLaunch | GpuLaunch | None:
-        route = self._kernel.route(flats)
+    def _launch_for(self, flats: list[Flat], route: Route) -> CpuLaunch | GpuLaunch | None:
         device = route.device(flats, self._kernel.settings.on)
         if launch := self._launches.get((route, device)):
             return launch

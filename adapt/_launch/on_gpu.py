@@ -27,6 +27,10 @@ from adapt._memory.view import View, device_name
 _loaded: weakref.WeakKeyDictionary[Program, dict[int, Function]] = weakref.WeakKeyDictionary()
 
 
+def loaded_functions(program: Program) -> list[Function]:
+    return list(_loaded.get(program, {}).values())
+
+
 def check_stream(stream: Stream | None, device: int) -> None:
     if stream is not None and not streams.belongs_to(stream.handle, device):
         raise LaunchError.at("stream", f"a stream of {device_name(device)}", "one of another GPU")

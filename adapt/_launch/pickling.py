@@ -12,7 +12,7 @@ import types
 from collections.abc import Callable
 from typing import Any
 
-from adapt._compile import fingerprint
+from adapt._compile import dependencies
 from adapt._schema import hints
 
 _MOST_RECEIVED = 128
@@ -52,8 +52,8 @@ def receive(token: str, make: Callable[..., Any], function: Any, arguments: tupl
     """A kernel that arrives with every task is one kernel here, and so is compiled once, unless its globals differ."""
     function = _renamed(function, function.__qualname__.removesuffix(f".{STAND_IN}"))
     try:
-        token += fingerprint.digest([function], ())
-    except fingerprint.Opaque:  # they might differ unseen
+        token += dependencies.digest([function], ())
+    except dependencies.Opaque:  # they might differ unseen
         return make(function, *arguments)
     with _lock:
         if token not in _received:

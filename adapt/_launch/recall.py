@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from adapt._compile.layout import Group, Layout, ScalarLeaf
 from adapt._launch.flatten import Flat, flatten
+from adapt._launch.snapshot import Snapshot
 from adapt._memo import Memo
 from adapt._memory.arrays import library_of_type
 from adapt._memory.view import NUMBERS, Unusable, View
@@ -35,7 +36,7 @@ _by_contents: dict[tuple[Any, ...], _Seen] = {}
 
 
 def recall(value: Any, name: str) -> Flat:
-    """The same as `flatten`."""
+    """The same as `flatten`, but for a struct that is remembered, whose `snapshot` the caller must compare it with."""
     if flat := by_identity.by_id.get(id(value)):
         return flat
     reading = _Reading(name)
@@ -49,6 +50,7 @@ def recall(value: Any, name: str) -> Flat:
         flat = flatten(value, name)
         _remember(key, flat, reading)
     if flat.stable and classes.is_struct_class(type(value)):
+        flat.snapshot = Snapshot(value, flat.kind.layout, flat.leaves)
         by_identity.remember(value, flat)
     return flat
 
@@ -71,9 +73,11 @@ class _Reading:
             self.facts += cls, value
         elif classes.is_struct_class(cls):
             self.facts.append(cls)
+            if len(getattr(value, "__dict__", ())) > len(schema_of(cls).fields) and classes.shadowing_attributes(value):
+                raise TypeError(cls)
             for name, static, constrained in _readable_fields(cls):
                 if static or constrained:
-                    self.facts.append(scalars.constant_key(getattr(value, name)))
+                    self.facts.append(scalars.compile_key(getattr(value, name)))
                 if not static:
                     self.read(getattr(value, name))
         elif isinstance(value, tuple):

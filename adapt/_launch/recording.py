@@ -4,16 +4,19 @@ import threading
 from collections.abc import Sequence
 from typing import NoReturn
 
+from adapt._compile.program import Leaf
 from adapt._errors import LaunchError, Problem
 from adapt._launch.flatten import Flat
 from adapt._launch.on_cpu import CpuLaunch
 from adapt._launch.on_gpu import GpuLaunch
+from adapt._memory.numpy_arrays import NUMPY
+from adapt._memory.numpy_headers import Headers, header_of
 from adapt._memory.ordering import GpuArrays
 from adapt._memory.view import HOST, device_name
 
 
 class Step:
-    """Keeps its arrays alive."""
+    """One launch with its arguments already packed. It keeps their arrays alive."""
 
     def __init__(self, launch: CpuLaunch | GpuLaunch, flats: Sequence[Flat]) -> None:
         route = launch.route
@@ -27,14 +30,31 @@ class Step:
             )
         self.launch, self.flats, self.params = launch, flats, route.pack(flats)
         self.arrays = launch.arrays(flats) if isinstance(launch, GpuLaunch) else GpuArrays([], list)
-        passed = [(route.leaf(flats, leaf), route.path(flats, leaf)) for leaf in route.on_host + route.on_gpu]
-        self.resizable = [(view, path) for view, path in passed if view.library.resizable]
+        passed = [(leaf, route.leaf(flats, leaf)) for leaf in route.on_host + route.on_gpu]
+        self._tensors = [(leaf, view) for leaf, view in passed if view.library.resizable]
+        self._numpy_arrays = [(leaf, view) for leaf, view in passed if view.library is NUMPY]
+        self._headers = Headers([header_of(view.owner) for _, view in self._numpy_arrays])
+        self.resizable = bool(self._tensors or self._numpy_arrays)
 
     def check(self) -> None:
-        for view, path in self.resizable:
+        """Refuses to go on if an array no longer has the memory that was packed, or may no longer be written."""
+        for leaf, view in self._tensors:
             if not view.library.still_holds(view):
-                fix = "Its memory has been freed, as by resize_(). Bind or record the launch again."
-                raise LaunchError.at(path, "the memory that it had when the launch was packed", "other memory", fix)
+                raise self._freed(leaf)
+        if self._headers.unchanged():
+            return
+        route = self.launch.route
+        for leaf, view in self._numpy_arrays:
+            now = NUMPY.view(view.owner)
+            if now.span != view.span:
+                raise self._freed(leaf)
+            if now.readonly and leaf in route.program.written:
+                raise LaunchError.at(route.path(self.flats, leaf), "an array that may be written", "a read-only one")
+
+    def _freed(self, leaf: Leaf) -> LaunchError:
+        path = self.launch.route.path(self.flats, leaf)
+        fix = "Its memory has been freed, as by a resize. Bind or record the launch again."
+        return LaunchError.at(path, "the memory that it had when the launch was packed", "other memory", fix)
 
     def __reduce__(self) -> NoReturn:
         raise LaunchError.at(self.launch.route.name, "a kernel to pickle or copy", "a packed launch, with its pointers")

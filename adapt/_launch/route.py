@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from adapt._compile import diagnostics
 from adapt._compile.program import Leaf, Program
+from adapt._compile.read_only import DROP_THE_DECLARATION
 from adapt._errors import LaunchError, Problem
 from adapt._launch.flatten import Flat
+from adapt._launch.snapshot import Comparison, comparison
 from adapt._memory import devices
 from adapt._memory.arrays import library_of, summary, view_of
 from adapt._memory.view import HOST, View, device_name
@@ -35,10 +36,17 @@ class Route:
         self.on_host = [leaf for leaf, place in places.items() if place and place[0] == HOST]
         self.on_gpu = [leaf for leaf, place in places.items() if place and place[0] != HOST]
         self.readonly = [(a, i) for a, i in places if self.passed[a][i] in flats[a].kind.readonly]
+        self._comparisons: dict[int, Comparison] = {}
         self.check_size(flats, PARAMETER_BYTES)
 
     def _leaves(self) -> list[Leaf]:
         return [(argument, i) for argument, passed in enumerate(self.passed) for i in range(len(passed))]
+
+    def comparison(self, argument: int, flat: Flat) -> Comparison:
+        if argument not in self._comparisons:
+            used = self.program.request.arguments[argument]
+            self._comparisons[argument] = comparison(flat.kind.layout, used, self.passed[argument])
+        return self._comparisons[argument]
 
     def leaf(self, flats: Sequence[Flat], leaf: Leaf) -> Any:
         return flats[leaf[0]].leaves[self.passed[leaf[0]][leaf[1]]]
@@ -104,6 +112,5 @@ class Route:
         for leaf in self.readonly:
             if leaf in written:
                 declared = not self.leaf(flats, leaf).readonly
-                fix = "Drop readonly=True from its declaration." if declared else "Pass a writable copy of it."
-                problem = Problem(self.path(flats, leaf), "only reads of a read-only array", "a write")
-                raise diagnostics.kernel_error(*self.program.locate_write(leaf), problem, [str(problem), fix])
+                fix = DROP_THE_DECLARATION if declared else "Pass a writable copy of it."
+                raise self.program.refuse_write(leaf, self.path(flats, leaf), fix)

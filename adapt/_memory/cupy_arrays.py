@@ -6,7 +6,7 @@ from typing import Any
 
 from adapt._errors import DeviceError
 from adapt._memory import driver
-from adapt._memory.library import TargetLibrary
+from adapt._memory.library import TargetLibrary, refuse_extras
 from adapt._memory.streams import Stream, normalise
 from adapt._memory.view import NUMBERS, View
 
@@ -36,6 +36,8 @@ class _CuPy(TargetLibrary):
     stable = True
 
     def view(self, array: Any) -> View:
+        if type(array) is not _cupy().ndarray:
+            refuse_extras(array, "cupy")
         data = array.data
         memory, device, readonly, extent = data.mem, data.device_id, False, None
         if type(memory) is _wrapped_memory():
@@ -62,6 +64,8 @@ class _CuPy(TargetLibrary):
         return memory.ptr, memory
 
     def plainly_on(self, arrays: list[Any], device: int | None) -> bool:
+        if type(arrays[0]) is not _cupy().ndarray:
+            return False
         for x in arrays:
             data = x.data
             whole = data.ptr == data.mem.ptr and x.flags.c_contiguous and x.nbytes <= data.mem.size

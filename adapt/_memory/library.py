@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from adapt._memory.streams import Stream
-from adapt._memory.view import View
+from adapt._memory.view import Unusable, View
 
 
 class Library:
@@ -68,3 +68,20 @@ class TargetLibrary(Library):
     def expresses(self, view: View) -> bool:
         """Whether `wrap` can take these strides."""
         return True
+
+
+def refuse_extras(array: Any, plain_classes: str | None = None) -> None:
+    """Refuses an array that carries more than its values, which a move or a kernel would drop.
+
+    With `plain_classes`, a library's name, any attribute of an instance counts, unless its class is that library's.
+    """
+    extras = [
+        name
+        for name in ("mask", "unit", "units")
+        if not callable(found := getattr(array, name, None)) and found is not None
+    ]
+    if plain_classes and type(array).__module__.partition(".")[0] != plain_classes:
+        extras += [name for name, value in getattr(array, "__dict__", {}).items() if value is not None]
+    if extras:
+        got = f"a {type(array).__name__}, which also has {', '.join(list(dict.fromkeys(extras))[:3])}"
+        raise Unusable("a plain array (keep the values and the rest in separate fields)", got)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from adapt._memory.library import TargetLibrary
+from adapt._memory.library import TargetLibrary, refuse_extras
 from adapt._memory.streams import Stream
 from adapt._memory.view import BYTE, HOST, NUMBERS, Unusable, View
 
@@ -29,11 +29,18 @@ class _NumPy(TargetLibrary):
     stable = True
 
     def view(self, array: Any) -> View:
-        if type(array) is not np.ndarray and (ma := sys.modules.get("numpy.ma")) and isinstance(array, ma.MaskedArray):
-            raise Unusable("a plain array (keep .data and .mask in two fields)", "a masked array")
+        if type(array) is not np.ndarray:
+            self._refuse_subclass(array)
         extent = None if array.base is None else _extent(array)
         readonly = not array.flags.writeable
         return View(array.ctypes.data, array.shape, array.strides, array.dtype, HOST, readonly, array, self, extent)
+
+    def _refuse_subclass(self, array: Any) -> None:
+        if (ma := sys.modules.get("numpy.ma")) and isinstance(array, ma.MaskedArray):
+            raise Unusable("a plain array (keep .data and .mask in two fields)", "a masked array")
+        # A record array's fields are attributes, whatever their names.
+        if not isinstance(array, np.recarray) and not type(array).__module__.startswith("numba"):
+            refuse_extras(array, "numpy")
 
     def allocate(self, nbytes: int, device: int) -> tuple[int, object]:
         buffer = np.empty(nbytes + ALIGNMENT, BYTE)

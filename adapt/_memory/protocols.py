@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from adapt._memory import devices, dlpack, driver
-from adapt._memory.library import Library
+from adapt._memory.library import Library, refuse_extras
 from adapt._memory.numpy_arrays import NUMPY
 from adapt._memory.streams import normalise
 from adapt._memory.view import NUMBERS, Unusable, View, c_strides
@@ -19,6 +19,7 @@ _IMMUTABLE = ("jax", "jaxlib", "tensorflow")
 
 class _Foreign(Library):
     def view(self, array: Any) -> View:
+        refuse_extras(array)
         try:
             view = self._read(array)
         except (BufferError, KeyError, TypeError, ValueError) as error:

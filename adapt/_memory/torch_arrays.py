@@ -9,7 +9,7 @@ import numpy as np
 
 from adapt._errors import DeviceError
 from adapt._memory import streams
-from adapt._memory.library import TargetLibrary
+from adapt._memory.library import TargetLibrary, refuse_extras
 from adapt._memory.numpy_arrays import NUMPY
 from adapt._memory.streams import Stream, normalise
 from adapt._memory.view import HOST, Unusable, View
@@ -36,16 +36,25 @@ class _Torch(TargetLibrary):
     def view(self, array: Any) -> View:
         import torch
 
+        if type(array) is not torch.Tensor:
+            refuse_extras(array, "torch")
         if array.requires_grad:
             raise Unusable("a tensor outside autograd (pass tensor.detach())", "one that requires grad")
+        if type(array).__torch_dispatch__ is not torch.Tensor.__torch_dispatch__:
+            raise Unusable(
+                "a tensor with memory of its own", f"a {type(array).__name__}, which computes in its own way"
+            )
         if array.is_conj() or array.is_neg():
             raise Unusable("resolved values (pass tensor.resolve_conj().resolve_neg())", "a lazy view")
         if array.layout is not torch.strided or array.is_nested or not (array.is_cpu or array.is_cuda):
             raise Unusable("a dense tensor on the CPU or a CUDA GPU", f"{array.layout} on {array.device}")
         if (dtype := _dtypes().get(array.dtype)) is None:
             raise Unusable("a dtype that NumPy has (convert with tensor.float())", str(array.dtype))
-        storage = array.untyped_storage()
-        low = storage.data_ptr()
+        try:
+            storage = array.untyped_storage()
+            low = storage.data_ptr()
+        except (RuntimeError, NotImplementedError, TypeError):
+            raise Unusable("a tensor with memory of its own", f"a {type(array).__name__} without") from None
         return View(
             low + array.storage_offset() * dtype.itemsize,
             tuple(array.shape),

@@ -21,7 +21,7 @@ from mypy.server.trigger import make_wildcard_trigger
 from mypy.types import CallableType, Type, TypeVarType, UnboundType, UnionType, get_proper_type
 
 from adapt._mypy import rule
-from adapt._schema.rule import STRAY, Verdict
+from adapt._schema.rule import STRAY, UNFILLED_ADVICE, Verdict
 from adapt._schema.specifiers import host
 
 CODE = ErrorCode("non-parametric-field", "Check that a struct's arrays are typed by its type parameters", "General")
@@ -108,6 +108,8 @@ def _report(api: Any, where: Context, path: str, written: str, verdict: Verdict)
     name = path.rpartition(".")[2]
     api.fail(f'Field "{path}: {written}" cannot move between devices: it {verdict.reason}', where, code=CODE)
     fix = f"Make the class Generic[{verdict.parameter}] and write `{name}: {verdict.fixed}`"
+    if not verdict.parameter:
+        fix = f"{UNFILLED_ADVICE}: `{name}: {verdict.fixed}`"
     api.msg.note(f"{fix}, or keep it on the host with `{name}: {written} = host()`", where, code=CODE)
 
 

@@ -63,6 +63,14 @@ def is_array(kind: ProperType) -> bool:
     return known or any(info.get(name) for name in rule.ARRAY_PROTOCOLS)
 
 
+def _is_unbounded(parameter: Type) -> bool:
+    parameter = get_proper_type(parameter)
+    if not isinstance(parameter, TypeVarType) or parameter.values:
+        return False
+    bound = get_proper_type(parameter.upper_bound)
+    return not isinstance(bound, Instance) or bound.type.fullname == "builtins.object"
+
+
 def ranges_over_arrays(parameter: Type) -> bool:
     parameter = get_proper_type(parameter)
     if not isinstance(parameter, TypeVarType):
@@ -91,8 +99,12 @@ def judge(kind: ProperType, seen: tuple[ProperType, ...] = ()) -> Verdict | None
         return Verdict(rule.PROTOCOL if _named(kind, ARRAY, DEVICE_ARRAY) else rule.CONCRETE, "A")
     inner = parts(kind)
     if isinstance(kind, Instance) and is_struct(kind.type) and any(map(_is_omitted, inner)):
-        filled = ["A" if ranges_over_arrays(parameter) else "Any" for parameter in kind.type.defn.type_vars]
-        return Verdict(rule.BARE, _spell(kind, filled)) if "A" in filled else None
+        own = kind.type.defn.type_vars
+        if not any(map(ranges_over_arrays, own)):
+            return None
+        filled = ["A" if ranges_over_arrays(parameter) and not _is_unbounded(parameter) else "Any" for parameter in own]
+        fixed = _spell(kind, filled)
+        return Verdict(rule.BARE, fixed) if "A" in filled else Verdict(rule.UNFILLED, fixed, "")
     verdicts = [judge(part, (*seen, kind)) for part in inner]
     first = next((verdict for verdict in verdicts if verdict), None)
     if first is None:

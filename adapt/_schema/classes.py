@@ -2,8 +2,9 @@
 
 import dataclasses
 import functools
+import inspect
 import typing
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from adapt._schema.pydantic_support import CONSTRAINTS_KEY, is_field_info
@@ -111,3 +112,21 @@ def attributes(obj: Any) -> dict[str, Any]:
     found.pop("__orig_class__", None)
     found.pop("__dict__", None)
     return found
+
+
+def shadowing_attributes(obj: Any) -> dict[str, Any]:
+    """The attributes of a struct that are not fields, and that hide something of the same name in its class."""
+    cls = type(obj)
+    fields = cls.model_fields if is_model(cls) else [field.name for field in dataclasses.fields(cls)]
+    own = getattr(obj, "__dict__", {})
+    found = {name: inspect.getattr_static(cls, name, None) for name in own.keys() - fields if hasattr(cls, name)}
+    return {name: own[name] for name in sorted(found) if not (name[:2] == "__" or hasattr(found[name], "__set__"))}
+
+
+def rebuild_tuple(cls: Any, items: Iterable[Any]) -> Any:
+    """A tuple of that class, made without its constructor where that can be."""
+    items = tuple(items)
+    try:
+        return tuple.__new__(cls, items)
+    except TypeError:  # a class written in C, such as the result of `torch.max`
+        return cls(items)

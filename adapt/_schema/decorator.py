@@ -59,6 +59,9 @@ def _make_struct(cls: Any, kw_only: bool) -> Any:
         added |= {"__eq__": dunders.equal, "__hash__": dunders.hash_of}
     added["__repr__"] = dunders.show
     added["__getstate__"] = pickling.getting_state(cls)
+    if not hasattr(cls, "__array_priority__"):
+        # Above a NumPy scalar's, which would otherwise take `x * struct` for a product with a sequence.
+        added["__array_priority__"] = -1.0
     if not hasattr(cls, "__copy__"):
         added["__copy__"] = pickling.shallow_copy
     if "__pydantic_validator__" not in vars(cls):  # a pydantic dataclass has a schema already

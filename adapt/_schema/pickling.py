@@ -36,9 +36,9 @@ def _storable(value: Any) -> Any:
         old = list(value.values() if cls is dict else value)
         new = list(map(_storable, old))
         if any(after is not before for after, before in zip(new, old, strict=True)):
-            return (
-                dict(zip(value, new, strict=True)) if cls is dict else new if cls is list else tuple.__new__(cls, new)
-            )
+            if isinstance(value, tuple):
+                return classes.rebuild_tuple(cls, new)
+            return dict(zip(value, new, strict=True)) if cls is dict else new
     elif getattr(cls, "__adapt_sparse__", False):
         return classes.rebuild(value, _storable(vars(value)))
     return value

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from adapt._errors import Problem, StructDefinitionError
 from adapt._schema import classes
 from adapt._schema.hints import defining_frames
-from adapt._schema.rule import CONCRETE, Verdict, judge
+from adapt._schema.rule import CONCRETE, UNFILLED, UNFILLED_ADVICE, Verdict, judge
 
 
 class Breach(NamedTuple):
@@ -42,6 +42,9 @@ def definition_error(cls: type, breaches: list[Breach]) -> StructDefinitionError
 
 def _correction(breaches: list[Breach]) -> list[str]:
     first = breaches[0]
+    if all(breach.verdict and breach.verdict.reason == UNFILLED for breach in breaches):
+        fields = [f"    {breach.name}: {breach.verdict.fixed}" for breach in breaches if breach.verdict]
+        return [f"{UNFILLED_ADVICE}:", *fields]
     subject, whose = ("this field", "its annotation forbids") if len(breaches) == 1 else ("each", "they forbid")
     if first.written.startswith("cupy"):
         why = f"On the host {subject} would hold a numpy.ndarray, which {whose}."
@@ -53,7 +56,7 @@ def _correction(breaches: list[Breach]) -> list[str]:
     for owner in dict.fromkeys(breach.owner for breach in breaches):
         own = {b.name: b.verdict for b in breaches if b.owner is owner and b.verdict}
         kept = [p.__name__ for p in classes.parameters(owner) if not judge(p, (p,))]
-        names = list(dict.fromkeys([*kept, *(verdict.parameter for verdict in own.values())]))
+        names = list(dict.fromkeys([*kept, *(verdict.parameter for verdict in own.values() if verdict.parameter)]))
         bases = [_base(base) for base in owner.__bases__ if base.__module__ not in ("builtins", "typing")]
         header = ", ".join([*bases, f"Generic[{', '.join(names)}]"])
         origins = ["from adapt import A"] * ("A" in names) + ['M = TypeVar("M")'] * ("M" in names)

@@ -20,6 +20,8 @@ OPAQUE = (typing.Literal, type, collections.abc.Callable)
 CONCRETE = "names one concrete array type"
 PROTOCOL = "names an array protocol in place of a type parameter"
 BARE = "names a generic struct without its array type"
+UNFILLED = "names a generic struct without saying what its type parameter stands for"
+UNFILLED_ADVICE = "Give it its argument, which is A for an array, a scalar's own type, or Any"
 CONCRETE_BOUND = "has a type parameter bound to one concrete array type"
 STRAY = "names a TypeVar that is not a parameter of the class"
 BARE_BASE = "comes from a generic base named without its array type"
@@ -31,6 +33,7 @@ class Verdict(NamedTuple):
     reason: str
     fixed: str
     parameter: str = "A"
+    """The one that the class needs for it, if any."""
 
 
 def is_sparse_type(cls: type) -> bool:
@@ -58,6 +61,14 @@ def ranges_over_arrays(parameter: Any) -> bool:
     )
 
 
+def _is_unbounded(parameter: Any) -> bool:
+    return not getattr(parameter, "__constraints__", ()) and getattr(parameter, "__bound__", None) in (
+        None,
+        Any,
+        object,
+    )
+
+
 def judge(hint: Any, allowed: tuple[Any, ...], seen: tuple[Any, ...] = ()) -> Verdict | None:
     """None if an annotation stays true on every device, in a class with the `allowed` parameters."""
     if any(hint is outer for outer in seen):  # a recursive alias
@@ -79,8 +90,9 @@ def judge(hint: Any, allowed: tuple[Any, ...], seen: tuple[Any, ...] = ()) -> Ve
         own = classes.parameters(origin)
         # pydantic gives `G` itself for `G[A]`, so there the two cannot be told apart.
         if any(map(ranges_over_arrays, own)) and not (classes.is_model(origin) and set(own) <= set(allowed)):
-            filled = ", ".join("A" if ranges_over_arrays(parameter) else "Any" for parameter in own)
-            return Verdict(BARE, f"{origin.__name__}[{filled}]")
+            filled = ["A" if ranges_over_arrays(p) and not _is_unbounded(p) else "Any" for p in own]
+            fixed = f"{origin.__name__}[{', '.join(filled)}]"
+            return Verdict(BARE, fixed) if "A" in filled else Verdict(UNFILLED, fixed, "")
     verdicts = [judge(arg, allowed, seen) for arg in args]
     first = next((verdict for verdict in verdicts if verdict), None)
     if first is None:

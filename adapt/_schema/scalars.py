@@ -1,9 +1,11 @@
 """Narrows a number to a declared scalar type without wrapping, truncating or overflowing."""
 
 import cmath
+import dataclasses
 import enum
 import functools
 import numbers
+import sys
 from collections.abc import Hashable
 from typing import Any
 
@@ -17,6 +19,7 @@ PYTHON_DTYPES: dict[type, np.dtype[Any]] = {
     float: np.dtype(np.float64),
     complex: np.dtype(np.complex128),
 }
+_OF_VALUES = {*sys.stdlib_module_names, "numpy"}
 _NUMPY_TYPES = frozenset(np.dtype(code).type for code in NUMBER_CODES)
 
 
@@ -90,3 +93,21 @@ def constant_key(value: Any) -> Any:
         return type(value), tuple(constant_key(getattr(value, name, None)) for name in fields)
     hash(value)
     return type(value), value
+
+
+def compile_key(value: Any) -> Any:
+    """What makes two `static()` values share compiled code. Objects that can change must be the same object.
+
+    The code reads its constants from the first value that had the key, whose later changes are not the others'.
+    """
+    return constant_key(value), *_changeable_parts(value)
+
+
+def _changeable_parts(value: Any) -> list[int]:
+    cls = type(value)
+    if isinstance(value, tuple | frozenset):
+        return [part for item in value for part in _changeable_parts(item)]
+    if dataclasses.is_dataclass(cls) and getattr(cls, "__dataclass_params__").frozen:  # noqa: B009
+        return _changeable_parts(tuple(getattr(value, field.name, None) for field in dataclasses.fields(cls)))
+    is_library_value = cls.__module__.partition(".")[0] in _OF_VALUES
+    return [] if is_library_value and not hasattr(value, "__dict__") else [id(value)]

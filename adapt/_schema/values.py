@@ -1,6 +1,7 @@
 """Checks a struct's values against its declaration: dtype, rank, named sizes and scalar range."""
 
 import abc
+import sys
 from typing import Any
 
 from adapt._errors import FieldError, Problem, StructDefinitionError
@@ -72,7 +73,7 @@ class ValueCheck(FormWalk):
                 if form.check:
                     form.check(value)
             case InstanceForm(cls):
-                if not isinstance(value, cls):
+                if not isinstance(value, cls) and not _is_reloaded(type(value), cls):
                     twin = type(value).__name__ == cls.__name__
                     raise Unusable(
                         f"a {cls.__name__}",
@@ -107,7 +108,7 @@ class ValueCheck(FormWalk):
         # Only a tuple is rebuilt: a list or dict is the caller's own object, and no kernel reads one.
         if not isinstance(value, tuple) or all(new is old for new, old in zip(checked, value, strict=True)):
             return value
-        return tuple.__new__(type(value), checked)
+        return classes.rebuild_tuple(type(value), checked)
 
     def _array(self, value: Any, library: Library, spec: ArraySpec | None, path: str) -> None:
         if spec is None or (spec.dtype is None and spec.axes is None):
@@ -135,6 +136,12 @@ class ValueCheck(FormWalk):
             usable = False
         if not usable:
             self.problems.append(Problem(path, "a hashable constant for static()", scalars.show_value(value)))
+
+
+def _is_reloaded(one: type, other: type) -> bool:
+    """Whether they are two versions of a module's class, which IPython's `%autoreload` keeps alike."""
+    same_name = (one.__module__, one.__qualname__) == (other.__module__, other.__qualname__)
+    return same_name and one.__module__ != "__main__" and "IPython.extensions.autoreload" in sys.modules
 
 
 def check(obj_or_class: object, /) -> None:

@@ -39,8 +39,8 @@ class Spinner:
         self.ptr = int(driver.call("cuMemAlloc", 16))
         driver.call("cuMemsetD8", self.ptr, 0, 16)
         launcher = spin[1, 1]
-        flats = launcher._kernel.parameters.read_all((adapt(np.zeros(2), to="cuda:0"), steps))
-        program = launcher._launch_for(flats).route.program
+        flats, route = launcher._kernel.read((adapt(np.zeros(2), to="cuda:0"), steps))
+        program = route.program
         binary = program.for_gpu(driver.compute_capability(0))
         self.module = driver.call("cuModuleLoadData", binary.cubin)
         self.handle = driver.call("cuModuleGetFunction", self.module, binary.entry.encode())

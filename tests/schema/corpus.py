@@ -33,6 +33,10 @@ class Settings:
 class Boxed(Generic[Number]):
     value: Number
 
+@struct
+class Grid(Generic[T]):
+    spacing: T
+
 class Colour(enum.Enum):
     RED = 1
 
@@ -101,6 +105,7 @@ _REFUSED = {
     "Sequence[list[np.ndarray]]": "Sequence[list[A]]",
     "Inner[np.ndarray]": "Inner[A]",
     "Inner": "Inner[A]",
+    "Grid": "Grid[Any]",
     "tuple[Inner, ...]": "tuple[Inner[A], ...]",
     "B": "B",
     "Inner[B]": "Inner[B]",
@@ -119,6 +124,9 @@ _ACCEPTED = [
     "Mapping[str, Inner[A]]",
     "Inner[A]",
     "Inner[Any]",
+    "Grid[Any]",
+    "Grid[float]",
+    "Grid[A]",
     "'Inner[A]'",
     "Any",
     "cp.cuda.Stream",

@@ -48,6 +48,8 @@ class Launch(ctypes.Structure):
         ("lock", ctypes.c_uint32),
         ("regions", ctypes.c_uint32),
         ("taken", ctypes.c_uint64 * MAX_REGIONS),
+        ("paused_next", ctypes.c_uint64),
+        ("paused_end", ctypes.c_uint64),
     )
 
 

@@ -18,7 +18,7 @@ _SIGNAL_NS = 50_000_000
 _UNLIMITED_NS = 2**63
 # Many more claims than cores, so that blocks of uneven cost even out.
 _CLAIMS_PER_CORE = 16
-# The clock is read between claims, so none may be very long.
+# Whether a launch needs help is seen between claims, so none may be very long.
 _MAX_CHUNK = 256
 
 # What was expected, what was found and the fix.
@@ -89,7 +89,7 @@ class HostKernel:
         launch = Launch.from_buffer_copy(fresh)
         # A launch that looks short starts alone, and still gets help if it turns out long.
         looks_long = blocks > 1 and threads * self._ns_per_thread > _ALONE_NS
-        if looks_long or self._work(params, launch, _ALONE_NS, 0):
+        if looks_long or (self._work(params, launch, _ALONE_NS, 0) and blocks > 1):
             self._run_with_help(params, launch, blocks)
         self._ns_per_thread = launch.busy / threads
         return _failure(launch, grid, block) if launch.status else None

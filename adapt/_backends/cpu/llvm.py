@@ -6,6 +6,7 @@ from typing import Any, Self, TypeAlias
 
 from llvmlite import binding
 
+from adapt._compile import interrupts
 from adapt._compile.inlining import always_inline
 from adapt._errors import KernelError
 
@@ -48,6 +49,7 @@ class Toolchain:
 
     def parse(self, text: str) -> Module:
         """A verified module for the host."""
+        interrupts.deliver()
         # The parser needs the layout, since it fixes the alignment of each load and store.
         target = f'target triple = "{self._machine.triple}"\ntarget datalayout = "{self._layout}"\n'
         try:

@@ -15,6 +15,7 @@ from adapt._backends.limits import MAX_THREADS, Dim
 
 COROUTINE = "cpu.coroutine"
 
+_CLOCK_MONOTONIC_COARSE = 6  # Linux's, which Python does not name
 _AS_LOOP = ("thread", "grid", "span", "loop")
 _AS_COROUTINES = ("thread", "grid", "coroutine", "scheduler", "rendezvous", "sync")
 
@@ -57,6 +58,7 @@ def source(plan: Plan) -> str:
         outer=outer,
         debug=str(plan.debug).lower(),
         monotonic_clock=time.CLOCK_MONOTONIC,
+        coarse_clock=_CLOCK_MONOTONIC_COARSE,
         run_row="run_split_row" if plan.split_rows else "run_whole_row",
         block_order=f"[{', '.join(f'i32 {axis}' for axis in plan.block_order)}]",
         max_regions=MAX_REGIONS,

@@ -2,6 +2,7 @@
 
 adapter     compiles, and packs arrays as its dispatcher does
 tuples      the lowering that it lacks for tuples, and so for structs
+optionals   values that may be None
 statements  the way of each statement through `operands`, which casts, and `indexing`; the checks of `debug`
 repairs     a few more things that it lowers wrongly
 first_release  refuses what only version 0.6.0 gets wrong

@@ -4,7 +4,6 @@ import contextlib
 import functools
 import importlib
 import re
-import threading
 from collections.abc import Iterator, Mapping
 from types import SimpleNamespace
 from typing import Any
@@ -18,10 +17,10 @@ from numba_cuda_mlir.numba_cuda import types
 from numba_cuda_mlir.numba_cuda.cudadrv import devices
 
 from adapt._compile.adapter import HOST_CC, Adapter
-from adapt._compile.blueprint import argument_types
 from adapt._compile.compiler import Binary, Ir, Request, carveout_percent
-from adapt._compile.hooks import replaced, wrapped
-from adapt._compile.mlir import dialect, faults, first_release, repairs, statements, tuples
+from adapt._compile.hooks import wrapped
+from adapt._compile.mlir import dialect, faults, first_release, optionals, repairs, statements, tuples
+from adapt._compile.structs.blueprint import argument_types
 from adapt._errors import KernelError
 from adapt._memory.view import View
 
@@ -52,10 +51,6 @@ class Mlir(Adapter):
 
     def array_type(self, element: Any, ndim: int, order: str, split_elements: bool) -> Any:
         return types.Array(element, ndim, order, aligned=not split_elements)
-
-    def can_share(self, dispatcher: Any) -> bool:
-        """Never: it keeps code for one target, and ours reports exceptions in its own way."""
-        return False
 
     def new_dispatcher(self, function: Any, options: Mapping[str, Any]) -> Any:
         fastmath, lineinfo = bool(options.get("fastmath")), bool(self.request.options.get("lineinfo"))
@@ -109,20 +104,17 @@ class Mlir(Adapter):
             original(lower, target, array)
 
         # The compiler asks the driver what to compile for, and there may be none.
-        gpu, ours = SimpleNamespace(device=SimpleNamespace(compute_capability=cc)), threading.get_ident()
-
-        def context_for(original: Any, *args: Any, **kwargs: Any) -> Any:
-            return gpu if threading.get_ident() == ours else original(*args, **kwargs)
-
+        gpu = SimpleNamespace(device=SimpleNamespace(compute_capability=cc))
         with (
-            self.compiling(request, reuse_copies=False),
-            wrapped(devices, "get_context", context_for),
-            replaced(mlir_compiler, "handle_lowering_error", _raise_again),
+            self.compiling(request),
+            wrapped(devices, "get_context", lambda *_, **__: gpu),
+            wrapped(mlir_compiler, "handle_lowering_error", _raise_again),
             wrapped(
                 mlir_lowering.MLIRLower, "lower_inst", functools.partial(statements.lower_statement, request.debug)
             ),
             wrapped(mlir_lowering.MLIRLower, "lower_captured_array_to_memref", capture),
             tuples.lowered(),
+            optionals.lowered(),
             repairs.lowered(),
             faults.lowered(report),
         ):

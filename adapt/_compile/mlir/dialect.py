@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable
 from string import Template
 
+from adapt._compile.effects import operands
 from adapt._compile.mlir.faults import EXIT, REPORT
 
 _FUNCTION = re.compile(r"^(define .*\{\n)((?:(?!\}).*\n)*)", re.M)
@@ -15,6 +16,7 @@ _SHARED_GLOBAL = re.compile(r'^(@[-\w$.]+|@"[^"]*") = .*addrspace\(3\) global', 
 _CONSTANT_EXPRESSION = re.compile(
     r"\b(getelementptr[a-z ]*|ptrtoint |inttoptr |add |sub |trunc )\(([^()]*%shared\.[^()]*)\)"
 )
+_CONSTANT_DESCRIPTOR = re.compile(r"\{ (ptr [^{}\n]*%shared\.[^{}\n]*) \}")
 
 _ASSERTION = 1
 """The status for one of the compiler's own assertions, such as that an integer's exponent is not negative."""
@@ -88,6 +90,16 @@ def _load_shared_addresses(body: str, shared: list[str]) -> str:
     count = 1
     while count:
         body, count = _CONSTANT_EXPRESSION.subn(lambda found: define(found[1] + found[2]), body)
+
+    def descriptor(found: re.Match[str]) -> str:
+        fields = operands(found[1])
+        kind = f"{{ {', '.join(re.split(r'(?<=]) |(?<=^ptr) |(?<=^i64) ', field)[0] for field in fields)} }}"
+        value = "poison"
+        for index, field in enumerate(fields):
+            value = define(f"insertvalue {kind} {value}, {field}, {index}")
+        return value
+
+    body = _CONSTANT_DESCRIPTOR.sub(descriptor, body)
     return "".join(top) + body
 
 

@@ -14,7 +14,9 @@
   i32,   ; 8 the failed thread's index in its block
   i32,   ; 9 a lock over a failure's three fields
   i32,   ; 10 the number of regions
-  [$max_regions x i64]  ; 11 how many blocks of each region have been claimed
+  [$max_regions x i64],  ; 11 how many blocks of each region have been claimed
+  i64,   ; 12 the next block of the claim in which the caller paused
+  i64    ; 13 the end of that claim
 }
 
 declare ptr @aligned_alloc(i64, i64)
@@ -42,22 +44,40 @@ entry:
   %share = load i64, ptr %share.at
   %regions = load i32, ptr %regions.at
   %exhausted = icmp eq ptr %memory, null
-  br i1 %exhausted, label %no_memory, label %region
+  ; A claim of slow blocks can outlast the budget many times over, so the caller also looks at a clock after each
+  ; block. That one is cheap and coarse, and is given a tick to spare.
+  %is_caller = icmp eq i32 %home, 0
+  %began.coarse = call i64 @cpu.time(i32 $coarse_clock)
+  %budget.coarse = add i64 %budget, 10000000
+  %paused.next.at = getelementptr %Launch, ptr %launch, i32 0, i32 12
+  %paused.end.at = getelementptr %Launch, ptr %launch, i32 0, i32 13
+  br i1 %exhausted, label %no_memory, label %start.or.resume
+start.or.resume:
+  br i1 %is_caller, label %resume, label %region
+resume:
+  %paused.next = load i64, ptr %paused.next.at
+  %paused.end = load i64, ptr %paused.end.at
+  store i64 0, ptr %paused.end.at
+  %was_paused = icmp ult i64 %paused.next, %paused.end
+  br label %region
 no_memory:
   call void @cpu.record_failure(ptr %launch, i64 0, i32 0, i32 $NO_MEMORY)
   ret i32 0
 region:
-  %visited = phi i32 [0, %entry], [%visited.next, %region.end]
+  %visited = phi i32 [0, %start.or.resume], [0, %resume], [%visited.next, %region.end]
+  %resuming = phi i1 [false, %start.or.resume], [%was_paused, %resume], [false, %region.end]
+  %resume.next = phi i64 [0, %start.or.resume], [%paused.next, %resume], [0, %region.end]
+  %resume.end = phi i64 [0, %start.or.resume], [%paused.end, %resume], [0, %region.end]
   %turn = add i32 %home, %visited
   %number = urem i32 %turn, %regions
   %number.wide = zext i32 %number to i64
   %start = mul i64 %number.wide, %share
   %taken.at = getelementptr %Launch, ptr %launch, i32 0, i32 11, i32 %number
-  br label %claim
+  br i1 %resuming, label %check, label %claim
 claim:
   %taken = atomicrmw add ptr %taken.at, i64 %chunk monotonic
   %first = add i64 %start, %taken
-  %end = add i64 %first, %chunk
+  %claim.end = add i64 %first, %chunk
   %inside = icmp ult i64 %taken, %share
   br i1 %inside, label %check, label %region.end
 region.end:
@@ -65,10 +85,14 @@ region.end:
   %others = icmp ult i32 %visited.next, %regions
   br i1 %others, label %region, label %leave
 check:
-  %block = phi i64 [%first, %claim], [%following, %advance]
+  %block = phi i64 [%first, %claim], [%resume.next, %region], [%following, %within], [%following, %glance]
+  %end = phi i64 [%claim.end, %claim], [%resume.end, %region], [%end, %within], [%end, %glance]
   %limit = load atomic i64, ptr %limit.at monotonic, align 8
   %wanted = icmp ult i64 %block, %limit
-  br i1 %wanted, label %run, label %region.end
+  br i1 %wanted, label %run, label %unwanted
+unwanted:  ; A resumed claim may lie in any region, so it says nothing of this one.
+  %was_resumed = icmp eq i64 %end, %resume.end
+  br i1 %was_resumed, label %claim, label %region.end
 run:
   %blockIdx = getelementptr %Thread, ptr %thread, i32 0, i32 2
   %gridDim = getelementptr %Thread, ptr %thread, i32 0, i32 3
@@ -83,17 +107,27 @@ failed:
 advance:
   %following = add i64 %block, 1
   %claimed = icmp ult i64 %following, %end
-  br i1 %claimed, label %check, label %clock
+  br i1 %claimed, label %within, label %clock
+within:
+  br i1 %is_caller, label %glance, label %check
+glance:
+  %now.coarse = call i64 @cpu.time(i32 $coarse_clock)
+  %spent.coarse = sub i64 %now.coarse, %began.coarse
+  %in_time.coarse = icmp ult i64 %spent.coarse, %budget.coarse
+  br i1 %in_time.coarse, label %check, label %interrupt
+interrupt:
+  store i64 %following, ptr %paused.next.at
+  store i64 %end, ptr %paused.end.at
+  br label %leave
 clock:
   %now = call i64 @cpu.now()
   %spent = sub i64 %now, %began
   %in_time = icmp ult i64 %spent, %budget
   br i1 %in_time, label %claim, label %pause
 pause:
-  %remaining = icmp ult i64 %end, %limit
   br label %leave
 leave:
-  %unfinished = phi i1 [false, %region.end], [false, %failed], [%remaining, %pause]
+  %unfinished = phi i1 [false, %region.end], [false, %failed], [true, %pause], [true, %interrupt]
   call void @free(ptr %memory)
   %ended = call i64 @cpu.now()
   %worked = sub i64 %ended, %began
@@ -191,8 +225,13 @@ release:
 }
 
 define i64 @cpu.now() {
+  %now = call i64 @cpu.time(i32 $monotonic_clock)
+  ret i64 %now
+}
+
+define i64 @cpu.time(i32 %clock) {
   %timespec = alloca [2 x i64]
-  call i32 @clock_gettime(i32 $monotonic_clock, ptr %timespec)
+  call i32 @clock_gettime(i32 %clock, ptr %timespec)
   %time = load [2 x i64], ptr %timespec
   %seconds = extractvalue [2 x i64] %time, 0
   %fraction = extractvalue [2 x i64] %time, 1

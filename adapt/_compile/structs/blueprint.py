@@ -1,20 +1,28 @@
 """Structs as Numba types: a named tuple of the fields that are data, whose class carries everything else."""
 
 import collections
+import enum
 import functools
 import itertools
 import re
+import weakref
 from dataclasses import dataclass
 from typing import Any
 
+from adapt._compile import enum_codes
 from adapt._compile.compiler import Compiler, Request
 from adapt._compile.layout import ArrayLeaf, Constant, Group, Layout, ScalarLeaf, Unreadable
 
 _serial = itertools.count()
 
+by_name: weakref.WeakValueDictionary[str, Any] = weakref.WeakValueDictionary()
+"""Each named tuple's class, by the name that the compiler's messages give it."""
+
 
 @dataclass(frozen=True, eq=False)
 class Blueprint:
+    """What a struct's named tuple stands for: its class, its fields, and those of them that are constants."""
+
     cls: type
     keys: tuple[Any, ...]
     slots: dict[Any, str]
@@ -25,6 +33,11 @@ class Blueprint:
     def is_tuple(self) -> bool:
         """A tuple that the kernel only indexes by constants, passed without the items that it never reads."""
         return issubclass(self.cls, tuple)
+
+    @property
+    def is_enum(self) -> bool:
+        """A flag, or an enum that is not of numbers. Its one field is the member's code."""
+        return issubclass(self.cls, enum.Enum)
 
 
 @functools.cache
@@ -37,9 +50,14 @@ def tuple_class(
     # Numba builds symbol names from the class's name, so no two may share one.
     name = f"{re.sub(r'[^A-Za-z0-9]', '_', cls.__name__)}_{next(_serial)}"
     make: Any = collections.namedtuple
-    made = make(f"struct_{name}", [str(key) for key in data], rename=True)
+    # Not the fields' own names, which a tuple's members, such as `index`, would hide.
+    made = by_name[f"struct_{name}"] = make(f"struct_{name}", [f"field{index}" for index in range(len(data))])
     made.__adapt__ = Blueprint(cls, keys, dict(zip(data, made._fields, strict=True)), dict(fixed))
     return made
+
+
+def enum_class(cls: type) -> Any:
+    return tuple_class(cls, ("code",), ("code",), ())
 
 
 def blueprint_of(numba_type: Any) -> Blueprint | None:
@@ -51,7 +69,12 @@ def blueprint_of(numba_type: Any) -> Blueprint | None:
 
 
 def holds_struct(numba_type: Any) -> bool:
-    return blueprint_of(numba_type) is not None or any(map(holds_struct, getattr(numba_type, "types", ())))
+    """Whether it is a struct, or a tuple or an iterator with one anywhere inside."""
+    if blueprint_of(numba_type) is not None:
+        return True
+    inside = [getattr(numba_type, name, None) for name in ("type", "yield_type", "first_type")]
+    parts = [*getattr(numba_type, "types", ()), *inside]
+    return any(map(holds_struct, {part for part in parts if hasattr(part, "unify")}))
 
 
 def is_plain_tuple(layout: Group) -> bool:
@@ -73,8 +96,10 @@ def numba_type(compiler: Compiler, layout: Layout) -> Any:
             return compiler.array_type(from_dtype(dtype), ndim, order, split_elements)
         case ScalarLeaf(dtype, None):
             return from_dtype(dtype)
-        case ScalarLeaf(dtype, enum) if enum is not None:
-            return (types.IntEnumMember if issubclass(enum, int) else types.EnumMember)(enum, from_dtype(dtype))
+        case ScalarLeaf(dtype, type() as cls) if enum_codes.is_coded(cls):
+            return types.BaseTuple.from_types([from_dtype(dtype)], enum_class(cls))
+        case ScalarLeaf(dtype, type() as cls):
+            return (types.IntEnumMember if issubclass(cls, int) else types.EnumMember)(cls, from_dtype(dtype))
         case Group(cls, children) if is_plain_tuple(layout):
             items = [numba_type(compiler, child) for child in children.values()]
             return types.BaseTuple.from_types(items, cls if hasattr(cls, "_asdict") else None)

@@ -10,6 +10,7 @@ UNKNOWN: Any = object()
 
 _IDENTITY = (operator.is_, operator.is_not, operator.eq, operator.ne, operator.contains)
 _ORDER = (operator.lt, operator.le, operator.gt, operator.ge)
+_FLAG = (operator.and_, operator.or_, operator.xor, operator.invert)
 _INTEGER = (
     operator.add, operator.sub, operator.mul, operator.floordiv, operator.mod,
     operator.and_, operator.or_, operator.xor, operator.rshift, operator.neg, min, max,
@@ -50,8 +51,10 @@ def fold(function: Any, operands: list[Any]) -> Any:
     try:
         if function in _IDENTITY + _ORDER or function in (bool, operator.not_, len):
             return function(*map(_exact, operands))
-        if function is operator.getitem and isinstance(operands[0], tuple):
+        if function is operator.getitem and isinstance(operands[0], tuple | range | enum.EnumType):
             return operands[0][operands[1]]
+        if function in _FLAG and any(isinstance(operand, enum.Flag) for operand in operands):
+            return function(*operands)
         if all(type(operand) is int for operand in operands):
             if function in (operator.lshift, operator.pow) and 0 <= operands[1] < 63:
                 result = function(*operands)

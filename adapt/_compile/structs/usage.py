@@ -3,7 +3,6 @@
 The answer may name too much, never too little: whatever goes where it cannot be followed counts as read whole.
 """
 
-import functools
 import inspect
 import types
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from typing import Any
 from adapt._compile import bytecode, members
 from adapt._compile.compiler import Compiler
 from adapt._compile.layout import Constant, Group, Layout
+from adapt._compile.structs import unroll
 
 
 @dataclass(eq=False)
@@ -22,6 +22,8 @@ class Use:
     layout: Layout
     children: dict[Any, "Use"] = field(default_factory=dict)
     whole: bool = False
+    others: set[Layout] = field(default_factory=set)
+    """The layouts of the other places that share a variable with it, whose type it must have."""
 
     def child(self, key: Any) -> "Use":
         assert isinstance(self.layout, Group)
@@ -31,8 +33,10 @@ class Use:
 
     def absorb(self, other: "Use") -> bool:
         """Takes on the uses of a place that must have the same type. Returns whether that added any."""
-        changed = other.whole and not self.whole
+        others = {other.layout, *other.others}
+        changed = (other.whole and not self.whole) or not others <= self.others
         self.whole |= other.whole
+        self.others |= others
         for key, use in list(other.children.items()):
             if isinstance(self.layout, Group) and key in self.layout.children:
                 changed |= key not in self.children
@@ -69,6 +73,10 @@ def analyse(compiler: Compiler, function: Any, arguments: tuple[Layout, ...]) ->
     uses = [Use(layout, whole=not isinstance(layout, Group)) for layout in arguments]
     analysis = _Analysis(compiler)
     names = inspect.signature(function).parameters
+    for parameter, use in zip(names.values(), uses, strict=True):
+        if parameter.kind is parameter.VAR_POSITIONAL and isinstance(use.layout, Group):
+            for key in use.layout.keys:  # Numba takes `*args` only as a plain tuple, so none may be left out
+                use.child(key)
     analysis.follow(function, {name: frozenset([use]) for name, use in zip(names, uses, strict=True) if not use.whole})
     changed = True
     while changed:
@@ -78,7 +86,6 @@ def analyse(compiler: Compiler, function: Any, arguments: tuple[Layout, ...]) ->
     return uses
 
 
-@functools.lru_cache(maxsize=256)
 def _statements(compiler: Compiler, function: Any) -> list[Any]:
     with compiler.internal("core.compiler_lock").global_compiler_lock, bytecode.reading_super(compiler):
         blocks = compiler.internal("compiler").run_frontend(function, inline_closures=True).blocks
@@ -96,6 +103,7 @@ class _Analysis:
         self.alike: set[frozenset[Use]] = set()
         """Places that one variable may hold, and which must therefore keep the same fields."""
         self._followed: set[Any] = set()
+        self._statements: dict[Any, list[Any]] = {}
 
     def follow(self, function: Any, given: dict[str, frozenset[Use]]) -> None:
         key = function, frozenset(given.items())
@@ -103,12 +111,13 @@ class _Analysis:
             return
         self._followed.add(key)
         try:
-            statements = _statements(self.compiler, function)
+            if function not in self._statements:
+                self._statements[function] = _statements(self.compiler, function)
         except Exception:  # the real compile will report it
             for places in given.values():
                 _escape(places)
         else:
-            _Body(self, statements, given).run()
+            _Body(self, self._statements[function], given).run()
 
     def call(self, callee: Any, args: list[_Value], keywords: dict[str, _Value]) -> None:
         values = [*args, *keywords.values()]
@@ -266,6 +275,8 @@ class _Body:
         elif isinstance(callee, _Known) and callee.value is super:
             for places in self.given.values():  # it reaches `self` without naming it
                 _escape(places)
+        elif isinstance(callee, _Known) and unroll.is_marker(callee.value) and len(args) == 1:
+            return args[0]
         elif isinstance(callee, _Known) and callee.value is slice:
             return _Known(slice)  # an index that yields a tuple, not an element
         elif isinstance(callee, _Known) and callee.value is len and len(args) == 1 and isinstance(args[0], frozenset):
@@ -284,13 +295,15 @@ def _callees(places: frozenset[Use], name: str) -> Iterator[tuple[Any, list[_Val
     for use in places:
         if isinstance(use.layout, Constant) and name == "__call__":
             yield use.layout.value, []
-        elif isinstance(use.layout, Group):
+        elif isinstance(use.layout, Group) and not use.layout.is_tuple:
             member = members.lookup(use.layout.cls, name)
             first: _Value = None if isinstance(member, classmethod) else frozenset([use])
             yield member, [] if isinstance(member, staticmethod) else [first]
         else:
-            yield None, []
+            yield None, [frozenset([use])]
 
 
 def _all_tuples(places: frozenset[Use]) -> bool:
-    return all(isinstance(use.layout, Group) and use.layout.is_tuple for use in places)
+    """Whether all are tuples that act as tuples."""
+    layouts = [use.layout for use in places]
+    return all(isinstance(one, Group) and one.is_tuple and not members.overrides_tuple(one.cls) for one in layouts)

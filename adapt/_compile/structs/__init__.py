@@ -1,0 +1,16 @@
+"""Takes structs out of a kernel's code, so that the compiler sees only named tuples, numbers and arrays.
+
+Before compiling:
+
+    usage       which fields the body can read; `selection` drops the rest
+    blueprint   the named tuple that stands for a struct; `naming` prints its type
+
+While compiling, for the kernel and for each function that it calls:
+
+    probe       a trial type inference, which hands each statement to `desugar`
+    desugar     sends it on to `attributes`, `calls` or `operators`, and refuses every other use of a struct
+    construct   builds a struct, from a call of its class or from a constant
+    enums       flags, and enums whose values are not numbers
+    unroll      turns a loop over items of different types into one copy of its body for each
+    rewriter    what is known of each variable, and the means to write statements; `folding` works on constants
+"""

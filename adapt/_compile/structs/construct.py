@@ -1,0 +1,220 @@
+"""Builds the named tuple of a struct: for `Vec(x, y)`, for `replace(v, x=0)`, and for a struct that is a constant."""
+
+import dataclasses
+import enum
+import inspect
+from typing import Any
+
+import numpy as np
+
+from adapt._compile import enum_codes, layout, members, read_only
+from adapt._compile.structs import folding
+from adapt._compile.structs.blueprint import enum_class, tuple_class
+from adapt._compile.structs.folding import UNKNOWN
+from adapt._compile.structs.rewriter import Refusal, Rewriter
+from adapt._errors import Problem, StructDefinitionError
+from adapt._memory.arrays import library_of
+from adapt._schema import classes, scalars
+from adapt._schema.forms import Form, InstanceForm, ItemsForm, OptionalForm, ScalarForm, TupleForm
+from adapt._schema.schema import Field, schema_of
+from adapt._schema.specifiers import ArraySpec, HostSpec, StaticSpec
+from adapt._schema.values import UNSET, ValueCheck
+
+Fixed = layout.Constant | layout.Unreadable
+_CONVERT = "Convert the value first."
+
+
+def needs_building(value: Any) -> bool:
+    """Whether Numba would not take this constant as it is, or would take it for something else."""
+    if isinstance(value, tuple):
+        return any(needs_building(item) or members.is_dispatcher(item) for item in value)
+    return isinstance(value, range) or classes.is_struct_class(type(value)) or enum_codes.is_coded(type(value))
+
+
+def define(code: Rewriter, target: Any, value: Any) -> None:
+    """Makes a variable a compile-time constant."""
+    value = code.known[target.name] = folding.for_kernel(code.as_constant(value))
+    code.static.add(target.name)
+    first = len(code.emitted)
+    constant(code, value, target)
+    code.parts_of_constants.update(statement.target.name for statement in code.emitted[first:])
+
+
+def fold(code: Rewriter, target: Any, function: Any, operands: list[Any]) -> bool:
+    """Defines the result of an operation, if it is one on constants from a struct. Returns whether it was."""
+    values = [code.value(operand) for operand in operands]
+    static = [operand.name in code.static for operand in operands]
+    usable = (own or folding.is_plain(v) or members.is_dispatcher(v) for own, v in zip(static, values, strict=True))
+    if not any(static) or any(value is UNKNOWN for value in values) or not all(usable):
+        return False
+    result = folding.fold(function, values)
+    if result is not UNKNOWN:
+        define(code, target, result)
+    return result is not UNKNOWN
+
+
+def constant(code: Rewriter, value: Any, target: Any = None) -> Any:
+    """A variable with that value at run time."""
+    if not needs_building(value):
+        return code.load(code.as_constant(value), target)
+    if isinstance(value, enum.Enum):
+        return code.call(enum_class(type(value)), [code.load(np.int64(enum_codes.code_of(value)))], target)
+    if isinstance(value, range):
+        return code.call(range, [code.load(part) for part in (value.start, value.stop, value.step)], target)
+    if isinstance(value, tuple):
+        items = [constant(code, item) for item in value]
+        if hasattr(value, "_asdict"):
+            return code.call(type(value), items, target)
+        return code.emit("build_tuple", items, target=target)
+    try:
+        fields = schema_of(type(value)).fields
+    except StructDefinitionError:  # its attributes can still be read, on the host
+        return code.load(value, target)
+    values = ValueCheck([]).fields(value, "")
+    parts = {name: _part_of_constant(code, fields[name], item) for name, item in values.items()}
+    for name, item in classes.shadowing_attributes(value).items():
+        parts[name] = _as_data(code, item)
+    return _assemble(code, classes.origin_and_args(type(value))[0], parts, target)
+
+
+def _part_of_constant(code: Rewriter, field: Field, value: Any) -> Any:
+    if isinstance(field.spec, HostSpec):
+        return layout.HOST_FIELD
+    return _fixed(value) if isinstance(field.spec, StaticSpec) else _as_data(code, value)
+
+
+def _as_data(code: Rewriter, value: Any) -> Any:
+    cls: type = type(value)
+    if scalars.is_scalar_type(cls):
+        return code.load(scalars.dtype_of(cls).type(value))
+    if isinstance(value, tuple | enum.Enum) or library_of(value) or classes.is_struct_class(type(value)):
+        return constant(code, value)
+    return _fixed(value)
+
+
+def _fixed(value: Any) -> Fixed:
+    if value is UNSET:
+        return layout.UNSET_FIELD
+    try:
+        return layout.constant(value)
+    except TypeError:
+        return layout.unreadable_value(value)
+
+
+def _assemble(code: Rewriter, cls: type, parts: dict[Any, Any], target: Any) -> Any:
+    """Each part is a variable, or the layout of a field that is not data."""
+    data = {name: part for name, part in parts.items() if not isinstance(part, Fixed)}
+    fixed = tuple((name, part) for name, part in parts.items() if isinstance(part, Fixed))
+    return code.call(tuple_class(cls, tuple(parts), tuple(data), fixed), list(data.values()), target)
+
+
+def construct(code: Rewriter, cls: Any, args: list[Any], keywords: dict[str, Any], target: Any) -> None:
+    _refuse_own_constructor(cls)
+    try:
+        given = inspect.signature(cls).bind(*args, **keywords).arguments
+    except TypeError as error:
+        raise Refusal(f"{cls.__name__}()", "a value for each field", str(error)) from None
+    parts = {name: _part(code, cls, field, given.get(name)) for name, field in schema_of(cls).fields.items()}
+    _assemble(code, cls, parts, target)
+
+
+def replace(code: Rewriter, old: Any, changes: dict[str, Any], target: Any) -> None:
+    blueprint = code.struct(old)
+    if blueprint is None or not dataclasses.is_dataclass(blueprint.cls):
+        raise Refusal("replace()", "a struct", blueprint.cls.__name__ if blueprint else str(code.type_of(old)))
+    cls: Any = blueprint.cls
+    _refuse_own_constructor(cls)
+    fields = schema_of(cls).fields
+    taken = [name for name in fields if cls.__dataclass_fields__[name].init]
+    for name in changes:
+        if name not in taken:
+            raise Refusal(f"{cls.__name__}.{name}", f"a field that {cls.__name__}() takes", repr(name))
+    parts = {}
+    for name, field in fields.items():
+        if name in changes or name not in taken:
+            parts[name] = _part(code, cls, field, changes.get(name))
+        else:
+            parts[name] = blueprint.fixed.get(name) or code.emit("getattr", old, blueprint.slots[name])
+    _assemble(code, cls, parts, target)
+
+
+def _refuse_own_constructor(cls: Any) -> None:
+    if classes.is_model(cls) or hasattr(cls, "__post_init__") or members.python_function(inspect.unwrap(cls.__init__)):
+        got = "a class that runs code of its own when it is built"
+        raise Refusal(cls.__name__, "a dataclass with no __init__ or __post_init__", got, "Build it on the host.")
+
+
+def _part(code: Rewriter, cls: Any, field: Field, variable: Any) -> Any:
+    """One field, from a variable, or from its default if that is None."""
+    path = f"{cls.__name__}.{field.name}"
+    if isinstance(field.spec, HostSpec):
+        return layout.HOST_FIELD
+    value = cls.__dataclass_fields__[field.name].default if variable is None else code.value(variable)
+    if classes.is_missing(value):
+        raise Refusal(path, "a value", "none: a default_factory cannot run in a kernel")
+    if variable is None or isinstance(field.spec, StaticSpec) or folding.is_plain(value):
+        if value is UNKNOWN:
+            raise Refusal(path, "a compile-time constant for static()", "a value known only at run time")
+        problems: list[Problem] = []
+        value = ValueCheck(problems).value(value, field.form, None, path)
+        if problems:
+            raise Refusal(*problems[0])
+        return _part_of_constant(code, field, value)
+    actual = code.type_of(variable)
+    if isinstance(actual, code.types.NoneType):
+        return layout.NONE
+    if isinstance(field.spec, ArraySpec):
+        _check_array(code, actual, field.spec, path)
+        if field.spec.readonly:
+            variable = _marked_read_only(code, variable, actual, path)
+    return _cast(code, variable, actual, field.form, path)
+
+
+def _marked_read_only(code: Rewriter, variable: Any, actual: Any, path: str) -> Any:
+    if isinstance(actual, code.types.BaseAnonymousTuple):
+        items = [_marked_read_only(code, code.item(variable, i), kind, path) for i, kind in enumerate(actual)]
+        return code.emit("build_tuple", items)
+    marker = read_only.marker(code.compiler, path, actual) if isinstance(actual, code.types.Array) else None
+    return code.call_helper(marker, [variable]) if marker else variable
+
+
+def _cast(code: Rewriter, variable: Any, actual: Any, form: Form, path: str) -> Any:
+    """Gives a field its declared type, so that two structs of one class have one type."""
+    types = code.types
+    if isinstance(form, OptionalForm):
+        if isinstance(actual, types.NoneType) or (isinstance(actual, types.Optional) and _holds_no_scalar(form.inner)):
+            return variable
+        form = form.inner
+    if isinstance(form, ScalarForm):
+        dtype = scalars.dtype_of(form.type)
+        whole = types.Integer | types.Boolean
+        fitting = {"b": types.Boolean, "i": whole, "u": whole, "f": whole | types.Float}
+        if not isinstance(actual, fitting.get(dtype.kind, types.Number | types.Boolean)):
+            raise Refusal(path, str(dtype), str(actual), _CONVERT)
+        return code.call(bool if dtype.kind == "b" else dtype.type, [variable])
+    if isinstance(form, TupleForm | ItemsForm) and isinstance(actual, types.BaseAnonymousTuple):
+        forms = form.items if isinstance(form, TupleForm) else (form.item,) * len(actual)
+        if len(forms) != len(actual):
+            raise Refusal(path, f"a tuple of {len(forms)}", f"{len(actual)} items")
+        items = [_cast(code, code.item(variable, i), actual[i], form, f"{path}[{i}]") for i, form in enumerate(forms)]
+        return code.emit("build_tuple", items)
+    if isinstance(form, InstanceForm):
+        made = getattr(actual, "instance_class", None)
+        cls = getattr(getattr(made, "__adapt__", None), "cls", made)
+        if not (isinstance(cls, type) and issubclass(cls, form.cls)):
+            got = "another class of that name" if getattr(cls, "__name__", "") == form.cls.__name__ else None
+            raise Refusal(path, f"a {form.cls.__name__}", got or getattr(cls, "__name__", str(actual)))
+    return variable
+
+
+def _holds_no_scalar(form: Form) -> bool:
+    return not isinstance(form, ScalarForm | TupleForm | ItemsForm)
+
+
+def _check_array(code: Rewriter, actual: Any, spec: ArraySpec, path: str) -> None:
+    if isinstance(actual, code.types.Array):
+        dtype = code.compiler.internal("np.numpy_support").as_dtype(actual.dtype)
+        if spec.dtype is not None and dtype != spec.dtype:
+            raise Refusal(path, f"dtype {spec.dtype}", str(dtype))
+        if spec.axes is not None and actual.ndim != len(spec.axes):
+            raise Refusal(path, f'shape "{spec.shape}", of rank {len(spec.axes)}', f"rank {actual.ndim}")

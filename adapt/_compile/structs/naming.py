@@ -1,0 +1,65 @@
+"""Prints the types of structs and of arguments, so that two which differ never look alike."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from adapt._compile.layout import ArrayLeaf, Constant, Group, Layout, ScalarLeaf
+from adapt._compile.structs import blueprint
+from adapt._compile.structs.blueprint import Blueprint
+
+_TUPLE_CLASS = re.compile(r"struct_\w+_\d+")
+
+
+class Names:
+    """Gives different things that would print alike a number each, from the second on: `Vec`, `Vec#2`."""
+
+    def __init__(self) -> None:
+        self._given: dict[str, list[object]] = {}
+
+    def of(self, thing: object, text: str) -> str:
+        others = self._given.setdefault(text, [])
+        if not any(other is thing for other in others):
+            others.append(thing)
+        number = next(number for number, other in enumerate(others, 1) if other is thing)
+        return text if number == 1 else f"{text}#{number}"
+
+    def of_class(self, cls: type) -> str:
+        return self.of(cls, cls.__name__)
+
+    def of_constant(self, constant: Constant) -> str:
+        return self.of(constant, repr(constant.value))
+
+    def of_struct(self, struct: Blueprint) -> str:
+        """Like `Grid[order=2, mask=None]`: the class, and its fields that are constants."""
+        fixed = [f"{key}={self.of_constant(v)}" for key, v in struct.fixed.items() if isinstance(v, Constant)]
+        return self.of(struct, self.of_class(struct.cls) + f"[{', '.join(fixed)}]" * bool(fixed))
+
+    def of_layout(self, layout: Layout) -> str:
+        match layout:
+            case ArrayLeaf(dtype, ndim, order, split_elements):
+                return f"array({dtype}, {ndim}d, {order}{', steps of part of an element' * split_elements})"
+            case ScalarLeaf(dtype, cls):
+                return self.of_class(cls) if cls else str(dtype)
+            case Constant():
+                return self.of_constant(layout)
+            case Group(cls, children):
+                fields = ", ".join(f"{key}={self.of_layout(child)}" for key, child in children.items())
+                return f"{self.of_class(cls)}({fields})"
+        return "?"
+
+
+def signatures(argument_lists: Iterable[tuple[Layout, ...]]) -> Iterator[str]:
+    names = Names()
+    for arguments in argument_lists:
+        yield names.of(arguments, f"({', '.join(map(names.of_layout, arguments))})")
+
+
+def with_struct_names(text: str) -> str:
+    """The compiler's text, with each named tuple that stands for a struct called what the user calls it."""
+    names = Names()
+
+    def name(found: re.Match[str]) -> str:
+        made = blueprint.by_name.get(found[0])
+        return names.of_struct(made.__adapt__) if made else found[0]
+
+    return _TUPLE_CLASS.sub(name, text)

@@ -1,0 +1,33 @@
+"""Has IPython's `%autoreload` update kernels and device functions in place, as it does plain functions.
+
+Otherwise one that was imported with `from module import name` would keep its old code.
+"""
+
+import sys
+from typing import Any
+
+from adapt._compile import members
+
+_EXTENSION = "IPython.extensions.autoreload"
+
+
+def teach() -> None:
+    """Does nothing unless the extension is loaded."""
+    rules = getattr(sys.modules.get(_EXTENSION), "UPDATE_RULES", None)
+    if rules is not None and (_both_wrap_functions, _update) not in rules:
+        rules.append((_both_wrap_functions, _update))
+
+
+def _function(value: Any) -> Any:
+    if members.is_dispatcher(value):
+        return value.py_func if value.targetoptions.get("device") else None
+    return value.__wrapped__ if type(value).__module__ == "adapt._launch.kernel" else None
+
+
+def _both_wrap_functions(old: Any, new: Any) -> bool:
+    return _function(old) is not None and _function(new) is not None
+
+
+def _update(old: Any, new: Any) -> None:
+    sys.modules[_EXTENSION].update_function(_function(old), _function(new))
+    _function(old).__annotations__ = _function(new).__annotations__
