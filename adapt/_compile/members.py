@@ -25,6 +25,9 @@ SPECIAL_METHODS = frozenset({
 MISSING: Any = object()
 
 
+_LIBRARIES = {"adapt", "cupyx", "enum", "numba", "numba_cuda", "numba_cuda_mlir", "numpy", "pydantic", "scipy"}
+
+
 def lookup(cls: type, name: str) -> Any:
     return inspect.getattr_static(cls, name, MISSING)
 
@@ -51,16 +54,7 @@ def is_dispatcher(value: Any) -> bool:
 def is_library_code(function: Any) -> bool:
     package = (getattr(function, "__module__", None) or "").partition(".")[0]
     generated = function.__code__.co_qualname.startswith("__create_fn__")
-    return generated or package in (
-        "adapt",
-        "numba",
-        "numba_cuda",
-        "numba_cuda_mlir",
-        "numpy",
-        "scipy",
-        "cupyx",
-        "pydantic",
-    )
+    return generated or package in _LIBRARIES
 
 
 def is_property(member: Any) -> bool:

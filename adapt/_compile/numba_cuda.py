@@ -129,8 +129,6 @@ class NumbaCuda(Adapter):
 
 def _allowing_array_results(original: Any, inference: Any, state: Any) -> Any:
     """Numba lets only an inlined function return an array that is not its argument. `probe` has checked it."""
-    if members.is_library_code(state.func_ir.func_id.func):
-        return original(inference, state)
     flags, state.flags = state.flags, state.flags.copy()
     state.flags.inline = "always"
     try:

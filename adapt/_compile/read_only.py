@@ -5,6 +5,7 @@ read-only field. A read-only argument is a launch's to refuse.
 """
 
 import dataclasses
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -55,7 +56,8 @@ def _refuse_writes_to_built_fields(compiler: Compiler, request: Request) -> None
     request = dataclasses.replace(request, notes=Notes(read_only_marks=marks))
     try:
         ir = compiler.host_ir(request)
-    except KernelError:  # the kernel itself has compiled, so the marks are to blame
+    except KernelError as error:  # the kernel itself has compiled, so the marks are to blame
+        warnings.warn(f"Writes through {', '.join(marks.values())} could not be checked: {error}", stacklevel=2)
         return
     for source in effects.find_writes(ir, ()).certain:
         if path := marks.get(_mark_of(source)):

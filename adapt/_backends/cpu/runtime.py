@@ -94,7 +94,9 @@ def _load_arguments(params: Parameters) -> tuple[list[str], str]:
     arguments = ["ptr %thread", "ptr %result"] if params.returns_status else ["ptr %thread"]
     for kind, offset in params.fields:
         body.append(f"%at{offset} = getelementptr inbounds i8, ptr %params, i64 {offset}")
-        body.append(f"%arg{offset} = load {kind}, ptr %at{offset}, !invariant.load !{{}}")
+        body.append(f"%read{offset} = load {kind}, ptr %at{offset}, !invariant.load !{{}}")
+        # Or LLVM makes `items[i]` one load at an address from `i`, and hoists that above the test of `i`.
+        body.append(f"%arg{offset} = freeze {kind} %read{offset}")
         arguments.append(f"{kind} %arg{offset}")
     return body, ", ".join(arguments)
 

@@ -13,7 +13,7 @@ from adapt._compile.structs.blueprint import Blueprint, holds_struct, tuple_clas
 from adapt._compile.structs.construct import define
 from adapt._compile.structs.folding import UNKNOWN
 from adapt._compile.structs.naming import with_struct_names
-from adapt._compile.structs.rewriter import Refusal, Rewriter
+from adapt._compile.structs.rewriter import Refusal, Rewriter, TypesDiffer
 from adapt._errors import did_you_mean
 from adapt._memory.arrays import library_of
 from adapt._schema.classes import is_struct_class
@@ -160,7 +160,7 @@ def item(code: Rewriter, target: Any, node: Any) -> None:
         if key is UNKNOWN and holds_struct(kind) and (kinds := list(dict.fromkeys(kind)))[1:]:
             got = with_struct_names(f"{kinds[0]} and {kinds[1]}")
             fix = f"{WHY_TYPES_DIFFER} Loop over the tuple, or index it by a constant."
-            raise Refusal(path, "items of one type, for an index known only at run time", got, fix)
+            raise TypesDiffer([whole], path, "items of one type, for an index known only at run time", got, fix)
 
 
 def _tuple_item(code: Rewriter, target: Any, whole: Any, key: int, path: str) -> None:

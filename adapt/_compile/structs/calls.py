@@ -10,7 +10,7 @@ from typing import Any
 
 from adapt._compile import enum_codes, members
 from adapt._compile.intrinsics import GRID_RANKS
-from adapt._compile.structs import construct, enums, folding, operators, unroll
+from adapt._compile.structs import construct, enums, folding, loosening, operators, unroll
 from adapt._compile.structs.attributes import Super
 from adapt._compile.structs.blueprint import holds_struct
 from adapt._compile.structs.construct import define
@@ -98,6 +98,8 @@ def _of_one_argument(code: Rewriter, target: Any, function: Any, arg: Any) -> bo
     if unroll.is_marker(function):
         code.assign(arg, target)
         code.copy_facts(target, arg)
+    elif function is loosening.loosened:
+        loosening.rebuild(code, arg, kind, target)
     elif function is bool and operators.has_own_truth(code, arg):
         operators.truth(code, arg, target)
     elif function is len and blueprint and blueprint.is_tuple:

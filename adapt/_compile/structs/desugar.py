@@ -9,7 +9,7 @@ from adapt._compile.structs import attributes, calls, construct, enums, folding,
 from adapt._compile.structs.blueprint import blueprint_of
 from adapt._compile.structs.construct import define
 from adapt._compile.structs.naming import with_struct_names
-from adapt._compile.structs.rewriter import Refusal, Rewriter, copied
+from adapt._compile.structs.rewriter import Refusal, Rewriter, TypesDiffer, copied
 
 _BY_VALUE = "Structs pass by value, so the change would be lost: keep it in a one-element array."
 
@@ -130,7 +130,7 @@ def merge(code: Rewriter, name: str, values: list[Any]) -> None:
     for kind in kinds[1:]:
         if not _same_structs(code, kinds[0], kind):
             got = with_struct_names(f"{kinds[0]} and {kind}")
-            raise Refusal(name, "one type of struct on every path", got, attributes.WHY_TYPES_DIFFER)
+            raise TypesDiffer(values, name, "one type of struct on every path", got, attributes.WHY_TYPES_DIFFER)
 
 
 def _same_structs(code: Rewriter, a: Any, b: Any) -> bool:

@@ -2,7 +2,7 @@
 
 `desugar` needs types, and typing needs its rewrites, so a trial inference does both at once: whenever a
 statement's operands change type, it is rewritten and the result typed in its place. What a trial finds may change the
-function, by a loop that is unrolled or a branch that dies, so trials repeat until one changes nothing.
+function, as when a loop is unrolled or a branch dies, so trials repeat until one changes nothing.
 """
 
 import warnings
@@ -10,9 +10,9 @@ from typing import Any
 
 from adapt._compile import diagnostics, interrupts, members
 from adapt._compile.compiler import Compiler
-from adapt._compile.structs import desugar, unroll
+from adapt._compile.structs import desugar, loosening, unroll
 from adapt._compile.structs.desugar import operands
-from adapt._compile.structs.rewriter import Refusal, Rewriter
+from adapt._compile.structs.rewriter import Refusal, Rewriter, TypesDiffer
 from adapt._errors import AdaptError
 
 
@@ -51,7 +51,7 @@ def _last_trial(compiler: Compiler, state: Any) -> "_Trial":
             pass
         elif unroll.unroll_one(trial.code):
             compiler.internal("core.ssa").reconstruct_ssa(state.func_ir)
-        else:
+        elif not loosening.mark(trial.code, trial.variables_that_differ()):
             return trial
         optional = {}
         _refresh(compiler, state.func_ir)
@@ -65,6 +65,10 @@ def _refresh(compiler: Compiler, func_ir: Any) -> None:
 
 def _statements(func_ir: Any) -> list[Any]:
     return [statement for block in func_ir.blocks.values() for statement in block.body]
+
+
+def _results(func_ir: Any) -> list[Any]:
+    return [s for s in _statements(func_ir) if getattr(getattr(s, "value", None), "op", None) == "cast"]
 
 
 class _Trial:
@@ -96,6 +100,15 @@ class _Trial:
                 self.inferer.typevars[name].add_type(kind, func_ir.loc)
             while any([self._visit(statement) for statement in statements]):
                 pass
+
+    def variables_that_differ(self) -> list[Any]:
+        """Those that must have one type and do not, in a statement or as the function's results."""
+        refusals = list(self.refusals.values())
+        try:
+            desugar.merge(self.code, "", [result.value.value for result in _results(self.code.func_ir)])
+        except Refusal as refusal:
+            refusals.append(refusal)
+        return [variable for refusal in refusals if isinstance(refusal, TypesDiffer) for variable in refusal.variables]
 
     def _type_of(self, variable: Any) -> Any:
         if type(variable).__name__ == "Arg":
@@ -191,7 +204,7 @@ def _refuse_constants_without_a_type(code: Rewriter) -> None:
 
 def _check_results(code: Rewriter) -> None:
     """A function's results must agree in their structs, and must not be its own local arrays."""
-    results = [s for s in _statements(code.func_ir) if getattr(getattr(s, "value", None), "op", None) == "cast"]
+    results = _results(code.func_ir)
     for count, statement in enumerate(results, 1):
         name = f"the result of {code.func_ir.func_id.func_name}"
         try:

@@ -21,6 +21,14 @@ class Refusal(Exception):
         super().__init__(path, expected, got, fix)
 
 
+class TypesDiffer(Refusal):
+    """Structs that must have one type do not."""
+
+    def __init__(self, variables: Sequence[Any], *parts: str) -> None:
+        super().__init__(*parts)
+        self.variables = list(variables)
+
+
 class Rewriter:
     """Facts about the variables of one function, and the statements that are to replace the current one.
 

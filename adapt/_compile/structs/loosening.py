@@ -1,0 +1,67 @@
+"""Makes an enum of strings in a field a run-time value, where structs that differ in it must share a variable.
+
+Such a field is otherwise a constant, so that it can decide a branch, and a constant is part of a struct's type.
+"""
+
+import enum
+from typing import Any
+
+from adapt._compile.layout import Constant
+from adapt._compile.structs import construct
+from adapt._compile.structs.blueprint import Blueprint, blueprint_of, tuple_class
+from adapt._compile.structs.rewriter import Rewriter
+from adapt._schema import classes
+from adapt._schema.specifiers import StaticSpec
+
+
+def loosened(value: Any) -> Any:
+    """Marks a value for `rebuild`."""
+    return value
+
+
+def mark(code: Rewriter, variables: list[Any]) -> bool:
+    """Passes the definition of each variable through `loosened`, if that changes it. Returns whether any did."""
+    names = {variable.name for variable in variables if _has_loose_enum(code, code.type_of(variable))}
+    for block in code.func_ir.blocks.values():
+        for statement in list(block.body):
+            if type(statement).__name__ == "Assign" and statement.target.name in names:
+                code.statement, code.emitted, target = statement, [], statement.target
+                statement.target = target.scope.redefine("$tight", statement.loc)
+                code.call(loosened, [statement.target], target)
+                phis = sum(getattr(getattr(other, "value", None), "op", None) == "phi" for other in block.body)
+                after = max(phis, block.body.index(statement) + 1)
+                block.body[after:after] = code.emitted
+    return bool(names)
+
+
+def rebuild(code: Rewriter, variable: Any, kind: Any, target: Any = None) -> Any:
+    if not _has_loose_enum(code, kind):
+        return code.assign(variable, target)
+    items = [rebuild(code, code.item(variable, index), inner) for index, inner in enumerate(kind)]
+    if blueprint := blueprint_of(kind):
+        loose = _loose_enums(blueprint)
+        parts = dict(zip(blueprint.slots, items, strict=True))
+        parts |= {key: construct.constant(code, member) for key, member in loose.items()}
+        data = tuple(key for key in blueprint.keys if key in parts)
+        fixed = tuple((key, part) for key, part in blueprint.fixed.items() if key not in loose)
+        return code.call(tuple_class(blueprint.cls, blueprint.keys, data, fixed), [parts[key] for key in data], target)
+    if isinstance(kind, code.types.BaseNamedTuple):
+        return code.call(kind.instance_class, items, target)
+    return code.emit("build_tuple", items, target=target)
+
+
+def _has_loose_enum(code: Rewriter, kind: Any) -> bool:
+    if not isinstance(kind, code.types.BaseTuple):
+        return False
+    blueprint = blueprint_of(kind)
+    return bool(blueprint and _loose_enums(blueprint)) or any(_has_loose_enum(code, inner) for inner in set(kind))
+
+
+def _loose_enums(blueprint: Blueprint) -> dict[Any, enum.Enum]:
+    """The fields that are constants without having been declared static()."""
+    found = {key: part.value for key, part in blueprint.fixed.items() if isinstance(part, Constant)}
+    found = {key: value for key, value in found.items() if isinstance(value, enum.Enum)}
+    if not found or not classes.is_struct_class(blueprint.cls):
+        return {}
+    static = {name for name, spec, _ in classes.declared_fields(blueprint.cls) if isinstance(spec, StaticSpec)}
+    return {key: value for key, value in found.items() if key not in static}
