@@ -90,6 +90,8 @@ class Compiler:
     """Whether a complex number is two parameters."""
     passes_none: bool
     """Whether None is a parameter, a null pointer."""
+    zips_tuples = True
+    """Whether it can lower `zip` and `enumerate`."""
     narrows_integer_math = False
     """Whether it would take `math.sqrt` of an int32 in float32."""
 

@@ -80,10 +80,12 @@ def kind_of(layout: Layout, places: tuple[Any, ...], readonly: frozenset[int]) -
 def flatten(value: Any, name: str) -> Flat:
     walker = _Walker()
     layout = walker.visit(value, walk.root_path(value, name), readonly=False)
+    fix = ""
     if isinstance(layout, layouts.Unreadable):
         walker.problems.append(Problem(name, "a struct, array, scalar, None or tuple of them", layout.got))
+        fix = layout.fix if isinstance(value, tuple | list) else ""  # the others' is for a field
     if walker.problems:
-        raise ArgumentError.of(dict.fromkeys(walker.problems))
+        raise ArgumentError.of(dict.fromkeys(walker.problems), fix)
     kind = kind_of(layout, tuple(walker.places), frozenset(walker.readonly))
     return Flat(kind, walker.leaves, walker.paths, frozenset(walker.streams), walker.stable, {})
 

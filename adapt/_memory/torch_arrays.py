@@ -37,6 +37,8 @@ class _Torch(TargetLibrary):
         import torch
 
         if type(array) is not torch.Tensor:
+            if torch.nn.parameter.is_lazy(array):
+                raise Unusable("a tensor with memory of its own", "one that is not yet initialised")
             refuse_extras(array, "torch")
         if array.requires_grad:
             raise Unusable("a tensor outside autograd (pass tensor.detach())", "one that requires grad")

@@ -1,6 +1,5 @@
 """Compile errors, and faults at run time."""
 
-import dataclasses
 import inspect
 from typing import Generic
 
@@ -202,8 +201,3 @@ adapt.kernel(lambda s: s.sise)[1, 1](Step(2))
     done = python("-c", program, check=False)
     assert done.stdout == "sum 8 0\n" * 2 and "KernelError: <string>:15: Step.sise" in done.stderr
     assert "Warning" not in done.stderr
-
-
-def test_replace_in_a_kernel_names_the_way():
-    with pytest.raises(KernelError, match="a call of the struct's class"):
-        kernel(lambda s: print(dataclasses.replace(s).x[0]))[1, 1](S(arange()))

@@ -256,7 +256,6 @@ def test_tuples_of_structs(device):
     assert evaluate(use, device, (S(a), S(a[::3]), S(a[4:])), (Vec(1), Ring(a, 3))) == [9, 13, 6, 8]
 
 
-@pytest.mark.not_on_mlir("enumerate")
 def test_enumerating_a_tuple_of_structs(device):
     def use(layers, out):
         for i, layer in enumerate(layers):

@@ -60,7 +60,7 @@ def check_code(tools: Toolchain, text: str) -> None:
     """Raises if the module calls through a pointer, or has more local memory than a GPU allows."""
     if rewrite.calls_indirectly(text):
         raise unsupported(["a call through a function pointer"])
-    arrays = [(kind, count) for kind, count in rewrite.stack_slots(text) if _LONG_ARRAY.search(kind)]
+    arrays = [(kind, count) for kind, count in rewrite.stack_slots(text) if count > 1 or _LONG_ARRAY.search(kind)]
     size = sum(tools.size_of(kind) * count for kind, count in arrays)
     if size > _MAX_LOCAL_BYTES:
         raise KernelError.at(

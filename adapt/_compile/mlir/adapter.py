@@ -30,7 +30,7 @@ class Mlir(Adapter):
     cuda = cuda
     types = types
     array_data_index = 1
-    splits_complex = passes_none = False
+    splits_complex = passes_none = zips_tuples = False
     narrows_integer_math = True
 
     def internal(self, name: str) -> Any:

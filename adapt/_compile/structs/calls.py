@@ -8,6 +8,8 @@ import types
 import typing
 from typing import Any
 
+import numpy as np
+
 from adapt._compile import enum_codes, members
 from adapt._compile.intrinsics import GRID_RANKS
 from adapt._compile.structs import construct, enums, folding, loosening, operators, unroll
@@ -108,7 +110,7 @@ def _of_one_argument(code: Rewriter, target: Any, function: Any, arg: Any) -> bo
         blueprint or code.special_method(arg, members.BUILT_IN[function])
     ):
         operators.special(code, arg, members.BUILT_IN[function], [], target)
-    elif function is len and isinstance(kind, code.types.BaseTuple) and (holds_struct(kind) or len(set(kind)) > 1):
+    elif function is len and isinstance(kind, code.types.BaseTuple) and (holds_struct(kind) or len(set(kind)) != 1):
         define(code, target, len(kind))  # so that a loop over its indices can be unrolled
     else:
         return False
@@ -174,9 +176,7 @@ def _atomic_on_one_element(code: Rewriter, target: Any, node: Any) -> None:
         if not (code.value(rest[0]) in (0, ()) or (isinstance(index, code.types.BaseTuple) and not len(index))):
             raise Refusal(code.path(array), "the index () or 0, for an array with no axes", "another")
         rest[0] = code.load(0)
-    code.emit(
-        "call", node.func, [code.emit("call", code.emit("getattr", array, "ravel"), [], ()), *rest], (), target=target
-    )
+    code.emit("call", node.func, [code.call(np.expand_dims, [array, code.load(0)]), *rest], (), target=target)
 
 
 def _widened(code: Rewriter, function: Any, args: list[Any]) -> list[Any] | None:

@@ -9,7 +9,7 @@ from typing import Any
 from adapt._compile.layout import Constant
 from adapt._compile.structs import construct
 from adapt._compile.structs.blueprint import Blueprint, blueprint_of, tuple_class
-from adapt._compile.structs.rewriter import Rewriter
+from adapt._compile.structs.rewriter import Rewriter, copied
 from adapt._schema import classes
 from adapt._schema.specifiers import StaticSpec
 
@@ -20,18 +20,20 @@ def loosened(value: Any) -> Any:
 
 
 def mark(code: Rewriter, variables: list[Any]) -> bool:
-    """Passes the definition of each variable through `loosened`, if that changes it. Returns whether any did."""
-    names = {variable.name for variable in variables if _has_loose_enum(code, code.type_of(variable))}
-    for block in code.func_ir.blocks.values():
-        for statement in list(block.body):
-            if type(statement).__name__ == "Assign" and statement.target.name in names:
-                code.statement, code.emitted, target = statement, [], statement.target
-                statement.target = target.scope.redefine("$tight", statement.loc)
-                code.call(loosened, [statement.target], target)
-                phis = sum(getattr(getattr(other, "value", None), "op", None) == "phi" for other in block.body)
-                after = max(phis, block.body.index(statement) + 1)
-                block.body[after:after] = code.emitted
-    return bool(names)
+    """Has the function use `loosened(variable)` for each variable that this changes. Returns whether there was one."""
+    tight = [variable for variable in variables if _has_loose_enum(code, code.type_of(variable))]
+    loose = {old.name: old.scope.redefine(old.unversioned_name, old.loc) for old in tight}
+    for block in code.func_ir.blocks.values() if loose else ():
+        statements, code.emitted = [], []
+        for old in block.body:
+            if getattr(getattr(old, "value", None), "op", None) != "phi":  # those must stay first in their block
+                statements, code.emitted = statements + code.emitted, []
+            statements.append(new := copied(old, loose))
+            if type(old).__name__ == "Assign" and old.target.name in loose:
+                code.statement, new.target = old, old.target
+                code.call(loosened, [old.target], loose[old.target.name])
+        block.body = statements
+    return bool(loose)
 
 
 def rebuild(code: Rewriter, variable: Any, kind: Any, target: Any = None) -> Any:

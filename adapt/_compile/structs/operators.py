@@ -85,7 +85,8 @@ def binary(code: Rewriter, target: Any, node: Any) -> None:
     code.refuse_methods([left, right])
     if fold(code, target, function, [left, right]):
         return
-    if function is operator.or_ and all(isinstance(code.value(side), type | types.UnionType) for side in (left, right)):
+    sides = [code.value(side) for side in (left, right) if code.value(side) is not None]
+    if function is operator.or_ and sides and all(isinstance(side, type | types.UnionType) for side in sides):
         define(code, target, code.value(left) | code.value(right))  # for isinstance
         return
     if function in _IDENTITY and any(code.value(side) is None for side in (left, right)):
@@ -116,6 +117,8 @@ def _call_method(code: Rewriter, target: Any, written: Any, function: Any, left:
     tries = [(left, name, right), (right, mirrored, left)]
     if _right_goes_first(code.class_of(left), code.class_of(right), mirrored, function in _COMPARISONS):
         tries.reverse()
+    if code.class_of(left) is code.class_of(right) and function not in _COMPARISONS:
+        del tries[1:]
     if written in members.IN_PLACE:
         tries.insert(0, (left, members.IN_PLACE[written], right))
     for owner, method, other in tries:

@@ -12,6 +12,7 @@ from adapt._compile import diagnostics, interrupts, members
 from adapt._compile.compiler import Compiler
 from adapt._compile.structs import desugar, loosening, unroll
 from adapt._compile.structs.desugar import operands
+from adapt._compile.structs.pruning import Pruner
 from adapt._compile.structs.rewriter import Refusal, Rewriter, TypesDiffer
 from adapt._errors import AdaptError
 
@@ -40,6 +41,7 @@ def remove_structs(compiler: Compiler, state: Any) -> None:
 
 def _last_trial(compiler: Compiler, state: Any) -> "_Trial":
     optional: dict[str, Any] = {}
+    pruner = Pruner()
     while True:
         interrupts.deliver()
         trial = _Trial(compiler, state, optional)
@@ -47,11 +49,12 @@ def _last_trial(compiler: Compiler, state: Any) -> "_Trial":
             # What was concluded of such a variable, before it was seen that it may be None, does not hold.
             optional |= trial.turned_optional
             continue
-        if _prune(trial.code, state.func_ir):
+        pruner.check_assumptions(trial.code)
+        if loosening.mark(trial.code, trial.variables_that_differ()) or pruner.prune(trial.code, trial.refusals):
             pass
         elif unroll.unroll_one(trial.code):
             compiler.internal("core.ssa").reconstruct_ssa(state.func_ir)
-        elif not loosening.mark(trial.code, trial.variables_that_differ()):
+        else:
             return trial
         optional = {}
         _refresh(compiler, state.func_ir)
@@ -148,31 +151,6 @@ class _Trial:
             except Exception as error:  # the real inference's to report, if this branch is live
                 self.failures[id(new)] = diagnostics.suspect.found or (statement.loc, error)
         return True
-
-
-def _prune(code: Rewriter, func_ir: Any) -> bool:
-    """Turns each branch on a static condition into a jump. Returns whether there was one."""
-    blocks, pruned = func_ir.blocks, False
-    for block in blocks.values():
-        branch = block.terminator
-        if type(branch).__name__ == "Branch" and branch.cond.name in code.static and branch.cond.name in code.known:
-            block.body[-1] = code.ir.Jump(branch.truebr if code.value(branch.cond) else branch.falsebr, branch.loc)
-            pruned = True
-    if not pruned:
-        return False
-    graph = code.compiler.internal("core.analysis").compute_cfg_from_blocks(blocks)
-    for label in graph.dead_nodes():
-        del blocks[label]
-    for label, block in blocks.items():
-        sources = {source for source, _ in graph.predecessors(label)}
-        for statement in block.body:
-            phi = getattr(statement, "value", None)
-            if getattr(phi, "op", None) == "phi" and phi is not None:
-                live = [(b, v) for b, v in zip(phi.incoming_blocks, phi.incoming_values, strict=True) if b in sources]
-                phi.incoming_blocks[:], phi.incoming_values[:] = [b for b, _ in live], [v for _, v in live]
-                if len(live) == 1 and type(live[0][1]).__name__ == "Var":
-                    statement.value = live[0][1]
-    return True
 
 
 def _drop_unused_constants(code: Rewriter, func_ir: Any) -> None:

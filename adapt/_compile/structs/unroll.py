@@ -99,7 +99,7 @@ class _Function:
         if kind is None:
             return isinstance(self.code.value(variable), tuple)
         is_tuple = isinstance(kind, types.BaseTuple) and not blueprint_of(kind)
-        return is_tuple and len(set(map(types.unliteral, kind))) > 1
+        return is_tuple and len(set(map(types.unliteral, kind))) != 1
 
     def _is_empty(self, kind: Any) -> bool:
         return isinstance(kind, self.code.types.BaseTuple) and all(map(self._is_empty, set(kind)))
@@ -156,7 +156,7 @@ class _Function:
         return _Items(
             min(part.length for part in parts),
             lambda k: self.code.emit("build_tuple", [part.write(k) for part in parts]),
-            any(part.differ for part in parts),
+            any(part.differ for part in parts) or not self.code.compiler.zips_tuples,
             [name for part in parts for name in part.iterators],
         )
 

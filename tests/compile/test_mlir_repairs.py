@@ -1,0 +1,88 @@
+"""Each repair of numba-cuda-mlir has a kernel that is right with it, and wrong or refused without it.
+
+A repair whose kernel is right without it can go, once the oldest supported version has the fix too.
+"""
+
+import textwrap
+
+import numpy as np
+import pytest
+
+from adapt import KernelError, kernel
+
+pytest.importorskip("numba_cuda_mlir", minversion="0.6.1")
+
+
+PRELUDE = """
+import math
+import numpy as np
+from numba.cuda.misc.special import literal_unroll
+from adapt import f64, struct
+
+@struct
+class V:
+    x: f64
+    y: f64
+
+@struct
+class One:
+    x: f64
+    def checked(self):
+        if self.x < 0: raise ValueError('negative')
+        return 1
+    def same(self): return self
+    def unless(self, other): return self.x
+
+arguments = np.arange(12.0).reshape(3, 4), np.int64(-3), np.uint8(200), (V(1, 2), V(3, 4)), None
+def k(m, n, u, vs, nothing, out):
+"""
+
+
+def skip(original, *args, **kwargs):
+    return original(*args, **kwargs)
+
+
+OPTIONAL = "p = None\nif n: p = vs[0]\nif p is not None: out[0] = p.y"
+
+REPAIRS = {
+    "repairs._length": (skip, "out[0] = len(m)"),
+    "repairs._membership": (skip, "out[0] = n in (m.shape[0], n)"),
+    "repairs._store": (skip, "out[0] = 1 if m.shape[1] else 2"),
+    "tuples._call": (skip, "out[0] = V(n, 2).x"),
+    "tuples._iterate": (skip, "for v in vs: out[0] += v.y"),
+    "tuples._allocate": (skip, "t = vs\nif n: t = (vs[1], vs[0])\nout[0] = t[0].x"),
+    "tuples._operands": (skip, "out[0] = One(n).unless((n, nothing))"),
+    "tuples._call_device_function": (skip, "out[0] = One(n).same().x"),
+    "tuples._index": (skip, "a = [1, 2]\nfor v in literal_unroll(((1, n), (n, 2.0, 3))): out[0] += v[0]"),
+    "optionals._model": (skip, OPTIONAL),
+    "optionals._pack": (skip, OPTIONAL),
+    "optionals._unpack": (skip, OPTIONAL),
+    "optionals._statement": (skip, OPTIONAL),
+    "operands._binary": (lambda *_: {}, "out[0] = u < np.float32(1)"),
+    "operands._arguments": (lambda lower, call, result: list(call.args), "out[0] = len(m[0, :u])"),
+    "operands.with_casts": (lambda lower, statement: statement, "m[0, 0] = u\nout[0] = m[0, 0]"),
+    "faults._lower_raise": (skip, "if n: raise ValueError('the reason')"),
+    "faults._set_error": (lambda report, *rest: skip(*rest), "out[0] = One(n).checked()"),
+    "indexing.lower_indexed": (lambda *_: False, "out[0] = m[1:9, -3:].shape[0] + m.shape[n + 2]"),
+}
+"""For each, what takes its place when it is off, and a body that needs it."""
+
+
+def outcome(body, compiled):
+    scope, out = {"__name__": __name__}, np.zeros(1)
+    exec(PRELUDE + textwrap.indent(body, "    "), scope)
+    try:
+        (kernel(scope["k"], compiler="mlir")[1, 1] if compiled else scope["k"])(*scope["arguments"], out)
+    except ValueError as error:
+        return "the reason" in str(error), "negative" in str(error)
+    return out.item()
+
+
+@pytest.mark.parametrize("repair", REPAIRS)
+def test_a_repair_is_needed(repair, monkeypatch):
+    off, body = REPAIRS[repair]
+    expected = outcome(body, compiled=False)
+    assert outcome(body, compiled=True) == expected
+    monkeypatch.setattr(f"adapt._compile.mlir.{repair}", off)
+    with pytest.raises((AssertionError, KernelError)):
+        assert outcome(body, compiled=True) == expected
