@@ -6,7 +6,7 @@ BEHAVIOUR = tests/compile tests/convert tests/launch tests/memory tests/test_wor
 BIN = .venv/bin
 PYTEST = $(BIN)/pytest --numprocesses auto --maxprocesses 8
 
-.PHONY: demo example bench docs test gpu-check gpu-rehearsal lint clean
+.PHONY: demo example bench docs test test-long gpu-check gpu-rehearsal lint clean
 
 demo: .venv-demo/ready
 	.venv-demo/bin/python -m examples.solar_system
@@ -22,6 +22,11 @@ test: .venv/ready
 	$(PYTEST) --test-driver --arrays numba tests/convert tests/launch tests/memory
 	$(PYTEST) --compiler mlir $(BEHAVIOUR)
 	$(PYTEST) --compiler mlir $(BEHAVIOUR) --test-driver
+
+# The comparisons that `test` only samples: kernels against plain Python, and the two compilers against each other.
+test-long: .venv/ready
+	$(PYTEST) --long tests/compile/test_differential.py tests/compile/test_two_compilers.py
+	$(PYTEST) --long tests/compile/test_differential.py --compiler mlir
 
 # For a machine with a card. It uses $(PYTHON) as it is, installs nothing, and writes gpu-report.md.
 gpu-check:

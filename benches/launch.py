@@ -43,6 +43,15 @@ def ours(count: int, s: Any) -> Work:
     return lambda: k[1, SIZE](s)
 
 
+def unwatched(s: Any) -> Work:
+    """The same launch as `ours`, but for the check that the kernel's globals are what they were."""
+    k: Any = kernel(wide.body(32))
+    k[1, SIZE](s)
+    for program in k._specialisations.programs.values():
+        program.watch.untouched = True.__bool__
+    return lambda: k[1, SIZE](s)
+
+
 def swapping(s: Any) -> tuple[Work, Work]:
     """Double buffering, by `swap` and by exchanging two loose arguments."""
     k, theirs, args = kernel(wide.body(8)), cuda.jit(wide.body(8, loose=True)), [*wide.arrays(s), np.float32(ALPHA)]
@@ -68,6 +77,7 @@ def contenders(s: Any) -> dict[str, Work]:
     with_swap, by_hand = swapping(adapt(wide.instance(8), to="cuda"))
     return {
         "struct": lambda: k[1, SIZE](s),
+        "unwatched": unwatched(s),
         "over": lambda: k.over(SIZE)(s),
         "scalar": lambda: with_scalar[1, SIZE](s, ALPHA),
         "bound": k[1, SIZE].bind(s),
@@ -92,6 +102,7 @@ def report(t: dict[str, float], most_over_bare: float) -> None:
     numba, bare_call = "numba-cuda, loose arrays", "a bare `cuLaunchKernel`"
     faster("Frozen struct of 32 arrays and a scalar", t["struct"], numba, t["numba"], 50)
     within("The same", t["struct"], "adapt, 1 array", t["one"], 1.5)
+    within("The same", t["struct"], "adapt, with no check for stale code", t["unwatched"], 1.1)
     within("The same", t["struct"], bare_call, t["bare"], most_over_bare)
     within("The same, through `.over`", t["over"], bare_call, t["bare"], most_over_bare)
     within("The same, the scalar as an argument", t["scalar"], bare_call, t["bare"], most_over_bare)

@@ -27,6 +27,8 @@ def twin(compiler: Compiler, value: Any) -> Any:
         return value
     if isinstance(value, types.ModuleType):
         return _module(compiler, value)
+    if hasattr(type(value), "__cuda_array_interface__"):
+        return _PlainDeviceArray(value)
     if hasattr(value, "unify") and not isinstance(value, type):
         return _numba_type(compiler, value)
     key = getattr(source, "__name__", "")
@@ -38,6 +40,17 @@ def twin(compiler: Compiler, value: Any) -> Any:
         return value
     home = _module(compiler, sys.modules[name]) if name.endswith(".libdevice") else compiler.cuda
     return getattr(home, key, value)
+
+
+class _PlainDeviceArray:
+    """One of the other compiler's device arrays, without the type that it claims for itself."""
+
+    def __init__(self, array: Any) -> None:
+        self._array = array
+
+    @property
+    def __cuda_array_interface__(self) -> Any:
+        return self._array.__cuda_array_interface__
 
 
 def _module(compiler: Compiler, module: types.ModuleType) -> Any:

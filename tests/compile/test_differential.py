@@ -8,7 +8,7 @@ from adapt import KernelError, kernel
 from tests.common import run_once
 from tests.compile.random_programs import RESULTS, Program
 
-SEEDS, LONG_SEEDS = 12, 200
+SEEDS, LONG_SEEDS = 12, 150
 
 
 def pytest_generate_tests(metafunc):

@@ -157,7 +157,6 @@ def test_our_bytes_equal_its_own_dispatchers(driver):
     assert type(x) is cuda.DeviceNDArray and fetch(x)[0] == 15.25
     stock[2, 1, 0, 16](*vars(s).values())
     assert_launched_alike(driver)
-    driver.reset()  # the driver cannot execute the stock kernel, whose IR it has not seen
 
 
 def test_names_imported_from_the_other_compiler(device):

@@ -58,7 +58,8 @@ def watch_mlir() -> None:
     @functools.wraps(optimize)
     def optimize_and_register(result: Any) -> None:
         optimize(result)
-        register(bytes(result.metadata["cubin"]), llvm_ir(result, []).modules)
+        if not result.metadata["targetoptions"].get("device"):
+            register(bytes(result.metadata["cubin"]), llvm_ir(result, []).modules)
 
     mlir_optimization.optimize = optimize_and_register
 

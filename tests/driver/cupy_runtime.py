@@ -105,10 +105,8 @@ class RawKernel:
         from cuda.core import Program, ProgramOptions
 
         # NVRTC's cache would call parts of the driver that are not there.
-        if (
-            f".entry {name}(".encode()
-            not in Program(source, "c++", ProgramOptions(arch="sm_90", no_cache=True)).compile("ptx").code
-        ):
+        ptx = Program(source, "c++", ProgramOptions(arch="sm_90", no_cache=True)).compile("ptx").code
+        if f".entry {name}(".encode() not in ptx:
             raise LookupError(f"The source has no kernel {name}.")
 
     def __call__(self, grid: tuple[int, ...], block: tuple[int, ...], args: tuple[Any, ...]) -> None:
