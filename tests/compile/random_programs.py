@@ -36,7 +36,20 @@ class Empty:
 MEMBERS = {"Mode": ["FAST", "SLOW", "OFF"], "Level": ["LOW", "HIGH"], "Side": ["LEFT", "RIGHT", "TOP"]}
 NUMBERS = "f64", "f32", "i32", "int", "float"
 PAIR = "tuple[f32, i32]"
-FIELD_NAMES = "x y z t index count field0 field1 real size shape dtype value name _asdict".split()
+FIELD_NAMES = [
+    *"xyzt",
+    "index",
+    "count",
+    "field0",
+    "field1",
+    "real",
+    "size",
+    "shape",
+    "dtype",
+    "value",
+    "name",
+    "_asdict",
+]
 
 UNUSUAL = [
     "max(({p}, {q})).total()", "min({p}, {q}).total()", "sorted(({p}, {q}))[0].total()", "{p} == {q}", "{p} != {q}",

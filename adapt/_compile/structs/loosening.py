@@ -24,7 +24,8 @@ def mark(code: Rewriter, variables: list[Any]) -> bool:
     tight = [variable for variable in variables if _has_loose_enum(code, code.type_of(variable))]
     loose = {old.name: old.scope.redefine(old.unversioned_name, old.loc) for old in tight}
     for block in code.func_ir.blocks.values() if loose else ():
-        statements, code.emitted = [], []
+        statements: list[Any] = []
+        code.emitted = []
         for old in block.body:
             if getattr(getattr(old, "value", None), "op", None) != "phi":  # those must stay first in their block
                 statements, code.emitted = statements + code.emitted, []
