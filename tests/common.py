@@ -3,7 +3,7 @@
 import subprocess
 import sys
 from pathlib import Path
-from typing import Generic
+from typing import Generic, TypeVar
 
 import numpy as np
 import pytest
@@ -28,6 +28,14 @@ class S(Generic[A]):
 class Pair(Generic[A]):
     a: A
     b: A
+
+
+M = TypeVar("M")
+
+
+@struct
+class Holder(Generic[M]):
+    matrix: M
 
 
 @kernel

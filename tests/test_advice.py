@@ -200,6 +200,11 @@ ANYWHERE = {
             x: f64
             names: A«| = host()»
         launch(plain, C(1, np.array(["a"], object)))""",
+    "type a sparse matrix by a TypeVar of your own": """
+        from scipy import sparse
+        from tests.common import Holder
+        def body(held, out): out[0] = held.matrix.data[0]
+        launch(body, «S|Holder»(sparse.eye(1, format="csr")))""",
     "adapt() makes one": """
         s = S(np.ones(1, ">f8"))
         kernel(first)[1, 1](«s|adapt(s, to=device)», out)""",

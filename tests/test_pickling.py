@@ -4,6 +4,7 @@ import copy
 import io
 import pickle
 import pickletools
+import sys
 from typing import Generic
 
 import numpy as np
@@ -56,6 +57,19 @@ def test_a_struct_keeps_its_values_and_no_pointer(module, device):
 
 def test_a_stored_struct_still_opens():
     assert_whole(pickle.loads((ROOT / "tests/data/struct-0.1.pickle").read_bytes()))
+
+
+@pytest.mark.needs("scipy")
+@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="a kernel that goes by value holds Python 3.11's bytecode")
+def test_stored_kernels_launchers_and_sparse_holders_still_open():
+    """The last three are one kernel of a script's, which doubles through a device function and adds a global 3."""
+    s, holder, *stored = pickle.loads((ROOT / "tests/data/kernels-0.1.pickle").read_bytes())
+    seen = []
+    for each in stored:
+        (each[1, 2] if hasattr(each, "ptx") else each)(s)
+        seen.append(s.x.tolist())
+    assert seen == [[value] * 2 for value in (2, 4, 8, 19, 41, 85)]
+    assert holder.matrix.data.tolist() == [1, 1]
 
 
 def test_copies_stay_on_their_device(device):
