@@ -58,6 +58,7 @@ REPAIRS = {
     "optionals._pack": (skip, OPTIONAL),
     "optionals._unpack": (skip, OPTIONAL),
     "optionals._statement": (skip, OPTIONAL),
+    "optionals._store": (skip, "p = nothing\nif n: p = None\nout[0] = One(n).unless((n, p))"),
     "operands._binary": (lambda *_: {}, "out[0] = u < np.float32(1)"),
     "operands._arguments": (lambda lower, call, result: list(call.args), "out[0] = len(m[0, :u])"),
     "operands.with_casts": (lambda lower, statement: statement, "m[0, 0] = u\nout[0] = m[0, 0]"),

@@ -110,6 +110,14 @@ def _statement(original: Any, lower: Any, statement: Any) -> None:
         original(lower, statement)
 
 
+def _store(original: Any, lower: Any, variable: Any, value: Any) -> None:
+    """It makes no room for a variable that is None on every path, and then looks for that room."""
+    if isinstance(lower.get_numba_type(variable.name), types.NoneType):
+        lower.var_assign_count.pop(variable.name, None)
+        lower.varmap.pop(variable.name, None)
+    original(lower, variable, value)
+
+
 @contextlib.contextmanager
 def lowered() -> Iterator[None]:
     with (
@@ -117,5 +125,6 @@ def lowered() -> Iterator[None]:
         wrapped(MLIRLower, "_cast_to_optional", _pack),
         wrapped(MLIRLower, "_cast_from_optional", _unpack),
         wrapped(MLIRLower, "lower_inst", _statement),
+        wrapped(MLIRLower, "store_var", _store),
     ):
         yield
