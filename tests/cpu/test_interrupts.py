@@ -4,8 +4,12 @@ import pytest
 
 from tests.common import python
 
-DURING_A_COMPILE = """
-import signal, sys
+AS_AT_A_TERMINAL = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+"""A job in the background starts with the signal ignored."""
+
+DURING_A_COMPILE = f"""
+{AS_AT_A_TERMINAL}
+import sys
 import numpy as np
 from adapt import kernel
 
@@ -34,8 +38,9 @@ def test_a_compile_stops_cleanly_and_can_be_done_again(inside):
     assert python("-c", DURING_A_COMPILE, inside).stdout.splitlines() == ["interrupted 0.0", "1.0 True"]
 
 
-DURING_A_LAUNCH = """
-import signal, threading, time
+DURING_A_LAUNCH = f"""
+{AS_AT_A_TERMINAL}
+import threading, time
 import numpy as np
 from numba import cuda
 from adapt import kernel
