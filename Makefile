@@ -27,6 +27,7 @@ test: .venv/ready
 test-long: .venv/ready
 	$(PYTEST) --long tests/compile/test_differential.py tests/compile/test_two_compilers.py
 	$(PYTEST) --long tests/compile/test_differential.py --compiler mlir
+	$(PYTEST) --long tests/compile/test_differential.py --compiler mlir --test-driver
 
 # For a machine with a card. It uses $(PYTHON) as it is, installs nothing, and writes gpu-report.md.
 gpu-check:

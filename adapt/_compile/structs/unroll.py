@@ -178,6 +178,8 @@ class _Function:
             each.body = [s for s in each.body if type(s).__name__ != "Assign" or s.target.name not in dropped]
         self._leave_ssa()
         self._repeat(header, items, pair["pair_first"])
+        # numba-cuda-mlir's translator for a GPU needs each value defined in an earlier block than its uses.
+        self.code.func_ir.blocks = self.code.compiler.internal("core.ir_utils").rename_labels(self.blocks)
         return True
 
     def _is_used_outside(self, names: set[str], others: set[str]) -> bool:
