@@ -9,7 +9,7 @@ from adapt._compile.structs import attributes, calls, construct, enums, folding,
 from adapt._compile.structs.blueprint import blueprint_of
 from adapt._compile.structs.construct import define
 from adapt._compile.structs.naming import with_struct_names
-from adapt._compile.structs.rewriter import Refusal, Rewriter, TypesDiffer, copied
+from adapt._compile.structs.rewriter import Refusal, Rewriter, TypesDiffer, copied, operation
 
 _BY_VALUE = "Structs pass by value, so the change would be lost: keep it in a one-element array."
 
@@ -22,7 +22,7 @@ def rewrite(code: Rewriter, statement: Any) -> list[Any]:
     except Refusal:
         # Where an IntFlag cannot be a flag, it is an int.
         flags = [variable for variable in operands(statement) if enums.is_int_flag(code, variable)]
-        if not flags or getattr(getattr(statement, "value", None), "op", None) == "phi":
+        if not flags or operation(statement) == "phi":
             raise
         code.emitted = []
         numbers = {flag.name: enums.code_of(code, flag) for flag in flags}

@@ -9,7 +9,7 @@ from typing import Any
 from adapt._compile.layout import Constant
 from adapt._compile.structs import construct
 from adapt._compile.structs.blueprint import Blueprint, blueprint_of, tuple_class
-from adapt._compile.structs.rewriter import Rewriter, copied
+from adapt._compile.structs.rewriter import Rewriter, copied, operation
 from adapt._schema import classes
 from adapt._schema.specifiers import StaticSpec
 
@@ -27,7 +27,7 @@ def mark(code: Rewriter, variables: list[Any]) -> bool:
         statements: list[Any] = []
         code.emitted = []
         for old in block.body:
-            if getattr(getattr(old, "value", None), "op", None) != "phi":  # those must stay first in their block
+            if operation(old) != "phi":  # those must stay first in their block
                 statements, code.emitted = statements + code.emitted, []
             statements.append(new := copied(old, loose))
             if type(old).__name__ == "Assign" and old.target.name in loose:

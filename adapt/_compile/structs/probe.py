@@ -13,7 +13,7 @@ from adapt._compile.compiler import Compiler
 from adapt._compile.structs import desugar, loosening, unroll
 from adapt._compile.structs.desugar import operands
 from adapt._compile.structs.pruning import Pruner
-from adapt._compile.structs.rewriter import Refusal, Rewriter, TypesDiffer
+from adapt._compile.structs.rewriter import Refusal, Rewriter, TypesDiffer, operation
 from adapt._errors import AdaptError
 
 
@@ -71,7 +71,7 @@ def _statements(func_ir: Any) -> list[Any]:
 
 
 def _results(func_ir: Any) -> list[Any]:
-    return [s for s in _statements(func_ir) if getattr(getattr(s, "value", None), "op", None) == "cast"]
+    return [s for s in _statements(func_ir) if operation(s) == "cast"]
 
 
 class _Trial:
@@ -134,7 +134,7 @@ class _Trial:
         self.refusals.pop(key, None)
         for old in self.rewritten.pop(key, None) or [statement]:
             self.failures.pop(id(old), None)
-        if not ready and getattr(getattr(statement, "value", None), "op", None) != "phi":
+        if not ready and operation(statement) != "phi":
             return True
         try:
             self.rewritten[key] = desugar.rewrite(code, statement)

@@ -5,7 +5,7 @@ from typing import Any
 
 from adapt._compile import diagnostics
 from adapt._compile.structs.desugar import operands
-from adapt._compile.structs.rewriter import Refusal, Rewriter
+from adapt._compile.structs.rewriter import Refusal, Rewriter, operation
 
 
 class Pruner:
@@ -51,12 +51,10 @@ def _is_static(code: Rewriter, variable: Any) -> bool:
     return variable.name in code.static and variable.name in code.known
 
 
-def _is_phi(statement: Any) -> bool:
-    return getattr(getattr(statement, "value", None), "op", None) == "phi"
-
-
 def _is_unsettled(code: Rewriter, statement: Any, is_refused: bool) -> bool:
-    return _is_phi(statement) and (is_refused or any(code.type_of(v) is None for v in operands(statement)))
+    if operation(statement) != "phi":
+        return False
+    return is_refused or any(code.type_of(variable) is None for variable in operands(statement))
 
 
 def _sources(variable: Any, assignments: dict[str, Any]) -> set[str]:
@@ -76,7 +74,7 @@ def _drop_dead_blocks(code: Rewriter) -> None:
         del blocks[label]
     for label, block in blocks.items():
         sources = {source for source, _ in graph.predecessors(label)}
-        for statement in filter(_is_phi, block.body):
+        for statement in [s for s in block.body if operation(s) == "phi"]:
             phi = statement.value
             live = [(b, v) for b, v in zip(phi.incoming_blocks, phi.incoming_values, strict=True) if b in sources]
             phi.incoming_blocks[:], phi.incoming_values[:] = [b for b, _ in live], [v for _, v in live]

@@ -168,6 +168,11 @@ class Rewriter:
                 raise Refusal(self.path(self.receivers[variable.name]), "a call of its method", "the method as a value")
 
 
+def operation(statement: Any) -> str | None:
+    """The kind of expression that a statement assigns, such as `phi` or `call`. None if it assigns no expression."""
+    return getattr(statement.value, "op", None) if type(statement).__name__ == "Assign" else None
+
+
 def copied(node: Any, replacements: Mapping[str, Any]) -> Any:
     """A copy of a statement or an expression, with some of its variables replaced."""
     if type(node).__name__ == "Var":

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from adapt._compile.structs.blueprint import blueprint_of
-from adapt._compile.structs.rewriter import Rewriter, copied
+from adapt._compile.structs.rewriter import Rewriter, copied, operation
 
 _LONGEST_RANGE = 1024
 
@@ -59,13 +59,9 @@ def unroll_one(code: Rewriter) -> bool:
     function = _Function(code)
     for label, block in code.func_ir.blocks.items():
         for statement in block.body:
-            if _operation(statement) == "iternext" and function.unroll(label, statement):
+            if operation(statement) == "iternext" and function.unroll(label, statement):
                 return True
     return False
-
-
-def _operation(statement: Any) -> str | None:
-    return getattr(statement.value, "op", None) if type(statement).__name__ == "Assign" else None
 
 
 class _Function:
@@ -73,7 +69,7 @@ class _Function:
         self.code, self.blocks = code, code.func_ir.blocks
         self.statements = [statement for block in self.blocks.values() for statement in block.body]
         self.definitions = {s.target.name: s.value for s in self.statements if type(s).__name__ == "Assign"}
-        picks = [s.value for s in self.statements if _operation(s) == "getitem" and self._is_mixed(s.value.value)]
+        picks = [s.value for s in self.statements if operation(s) == "getitem" and self._is_mixed(s.value.value)]
         self.indices = self._sources(
             [pick.index for pick in picks], ("binop", "unary", "static_getitem", "exhaust_iter")
         )
@@ -167,7 +163,7 @@ class _Function:
         starts = [node for node in starts if getattr(node, "op", None) == "getiter"]
         items = self._items(starts[0].value) if len(starts) == 1 else None
         block = self.blocks[header]
-        pair = {_operation(s): s.target for s in block.body if _operation(s) in ("pair_first", "pair_second")}
+        pair = {operation(s): s.target for s in block.body if operation(s) in ("pair_first", "pair_second")}
         if not items or len(pair) < 2 or not (items.differ or pair["pair_first"].name in self.indices):
             return False
         dropped = self._with_copies({*iterator, step.target.name, pair["pair_second"].name})
@@ -207,7 +203,7 @@ class _Function:
         ir = self.code.ir
         for block in self.blocks.values():
             for statement in list(block.body):
-                if _operation(statement) == "phi":
+                if operation(statement) == "phi":
                     phi, target = statement.value, statement.target
                     statement.value = carried = target.scope.redefine(target.unversioned_name, statement.loc)
                     for label, value in zip(phi.incoming_blocks, phi.incoming_values, strict=True):
@@ -225,7 +221,7 @@ class _Function:
             new = {old: next(labels) for old in (*body, header)}
             statements = []
             for statement in head.body[:-1]:
-                if _operation(statement) == "pair_first":
+                if operation(statement) == "pair_first":
                     code.statement, code.emitted = statement, []
                     code.assign(items.write(k) if k < items.length else code.load(None), item)
                     statements += code.emitted
