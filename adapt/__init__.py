@@ -8,9 +8,7 @@ import numpy as _numpy  # noqa: F401
 
 from adapt._compile import row_stack as _row_stack
 from adapt._compile.intrinsics import grid1, grid2, grid3
-from adapt._convert.convert import adapt
-from adapt._convert.storage import register_storage
-from adapt._convert.structures import register_structure
+from adapt._cuda.devices import default_device, synchronize
 from adapt._errors import (
     AdaptError,
     DeviceError,
@@ -20,24 +18,26 @@ from adapt._errors import (
     StructDefinitionError,
     TransferWarning,
 )
-from adapt._memory.devices import default_device, synchronize
+from adapt._operations.convert import adapt
+from adapt._operations.storage import register_storage
 from adapt._schema.annotations import A, Array, DeviceArray, f32, f64, i32, i64, u32, u64
 from adapt._schema.decorator import struct
 from adapt._schema.loading import load
 from adapt._schema.specifiers import array, host, static
 from adapt._schema.values import check
+from adapt._tree.registry import register_structure
 
 _row_stack.supply_when_needed()
 
 if _typing.TYPE_CHECKING:
-    from adapt._convert.describe import describe
     from adapt._launch.graph import graph
     from adapt._launch.kernel import kernel
     from adapt._launch.swap import swap
+    from adapt._operations.describe import describe
 else:
     # These are half the time of an import, so a program that only declares and moves structs is spared them.
     _ON_FIRST_USE = {
-        "describe": "_convert.describe",
+        "describe": "_operations.describe",
         "graph": "_launch.graph",
         "kernel": "_launch.kernel",
         "swap": "_launch.swap",

@@ -8,7 +8,7 @@ import numpy as np
 
 from adapt import A, AdaptError, Array, adapt, default_device, f32, grid1, kernel, struct
 from adapt._compile import compilers, versions
-from adapt._memory import devices, driver
+from adapt._cuda import devices, driver
 
 _SIZE = 1000
 

@@ -81,6 +81,14 @@ class TransferWarning(UserWarning):
     """A GPU launch had to copy host arrays to the device and back."""
 
 
+class Unusable(Exception):
+    """A value that cannot be used. The caller knows its path, and turns this into a public error."""
+
+    def __init__(self, expected: str, got: str) -> None:
+        super().__init__(expected, got)
+        self.expected, self.got = expected, got
+
+
 def did_you_mean(name: object, names: Iterable[object], cutoff: float = 0.6) -> str:
     """A question that offers the nearest of `names`, or nothing if none is near."""
     import difflib  # slow to import, and needed only for an error

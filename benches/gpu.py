@@ -8,7 +8,8 @@ from numba import cuda
 
 import tests.driver
 from adapt import adapt, kernel, synchronize
-from adapt._memory import cupy_arrays, devices, driver
+from adapt._arrays.libraries import cupy_arrays
+from adapt._cuda import devices, driver
 from benches import launch, wide
 from benches.timing import QUICK, Work, faster, heading, medians, within
 from benches.wide import ALPHA, SIZE

@@ -11,8 +11,8 @@ import numpy as np
 from numba import cuda
 
 from adapt import adapt, kernel, swap
-from adapt._backends.cuda import Buffer
-from adapt._memory import driver
+from adapt._cuda import driver
+from adapt._cuda.function import Buffer
 from benches import wide
 from benches.timing import Work, faster, heading, medians, within
 from benches.wide import ALPHA, SIZE

@@ -11,10 +11,10 @@ from numba import cuda
 
 import tests.driver
 from adapt import A, adapt, kernel, struct
+from adapt._arrays.detect import library_of, view_of
+from adapt._arrays.libraries import cupy_arrays
 from adapt._compile import compilers
-from adapt._memory import cupy_arrays
-from adapt._memory import driver as memory_driver
-from adapt._memory.arrays import library_of, view_of
+from adapt._cuda import driver as memory_driver
 
 ROOT = Path(__file__).parent.parent
 

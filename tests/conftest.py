@@ -10,8 +10,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import tests.driver
+from adapt._arrays.libraries import cupy_arrays
 from adapt._compile import compilers
-from adapt._memory import cupy_arrays, devices, in_flight
+from adapt._cuda import devices, in_flight
 
 pytest.register_assert_rewrite("tests.common")
 settings.register_profile(

@@ -319,5 +319,5 @@ def test_advice_on_mlir(advice, device):
 
 
 def test_advice_without_a_gpu(monkeypatch):
-    monkeypatch.setattr("adapt._memory.devices.gpu_count", lambda: 0)
+    monkeypatch.setattr("adapt._cuda.devices.gpu_count", lambda: 0)
     follow('Use "auto" to take a GPU', 'launch(first, adapt(S(np.ones(1)), to=«"cuda"|"auto"»))', "cpu")

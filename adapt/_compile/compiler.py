@@ -3,10 +3,12 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
-from adapt._compile.layout import Layout
-from adapt._memory.view import View
+from adapt._abi.arg_types import ArgType
+from adapt._arrays.view import View
+from adapt._cuda.function import Binary
+from adapt._llvm.reader import Ir
 
 
 @dataclass
@@ -39,7 +41,7 @@ class Request:
     """One specialisation to compile."""
 
     function: Callable[..., Any]
-    arguments: tuple[Layout, ...]
+    arguments: tuple[ArgType, ...]
     debug: bool
     options: Mapping[str, Any]
     """As for `cuda.jit`."""
@@ -55,24 +57,6 @@ class Request:
 def carveout_percent(options: Mapping[str, Any]) -> int | None:
     carveout: int | str | None = options.get("shared_memory_carveout")
     return {"default": -1, "maxl1": 0, "maxshared": 100}[carveout.lower()] if isinstance(carveout, str) else carveout
-
-
-class Ir(NamedTuple):
-    """NVVM IR. The entry is `i32 status(ptr result, parameters...)` or `void(parameters...)`."""
-
-    modules: tuple[str, ...]
-    entry: str
-    captured: tuple[Any, ...] = ()
-    """The device arrays whose addresses are in the code, which must not outlive them."""
-
-
-class Binary(NamedTuple):
-    cubin: bytes
-    entry: str
-    cooperative: bool
-    carveout: int | None
-    fault_symbols: tuple[str, ...]
-    """The globals whose 32-bit words are the status of a thread that raised, then its block and its index."""
 
 
 class Compiler:

@@ -10,7 +10,7 @@ from adapt._compile.compiler import Compiler
 from adapt._errors import DeviceError
 
 DISTRIBUTIONS = {"numba-cuda": "numba-cuda", "mlir": "numba-cuda-mlir"}
-_ADAPTERS = {"numba-cuda": ("numba_cuda", "NumbaCuda", ""), "mlir": ("mlir.adapter", "Mlir", "[mlir]")}
+_ADAPTERS = {"numba-cuda": ("numba.compiler", "NumbaCuda", ""), "mlir": ("mlir.compiler", "Mlir", "[mlir]")}
 _ALSO_USES = {"numba-cuda": ("numba", "llvmlite"), "mlir": ("llvmlite",)}
 
 

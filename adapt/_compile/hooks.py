@@ -7,10 +7,10 @@ import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from adapt._compile import bytecode, diagnostics, foreign, members, versions
+from adapt._compile import bytecode, cross_compiler, diagnostics, members, versions
 from adapt._compile.compiler import Compiler, Request
-from adapt._compile.structs import probe, unroll
-from adapt._compile.structs.blueprint import blueprint_of
+from adapt._compile.structs import lower_structs, unroll
+from adapt._compile.structs.struct_type import struct_type_of
 from adapt._errors import AdaptError
 
 
@@ -37,7 +37,7 @@ def compiling(compiler: Compiler, request: Request) -> Iterator[None]:
     def define_with_structs(original: Any, *args: Any, **kwargs: Any) -> Any:
         manager = original(*args, **kwargs)
         # After SSA, and before the last pass, which runs an inference of its own.
-        manager.passes.insert(-1, (_pass(compiler, probe.remove_structs), "remove structs"))
+        manager.passes.insert(-1, (_pass(compiler, lower_structs.remove_structs), "remove structs"))
         # Before anything looks at what a global is.
         first = [cls.__name__ for cls, _ in manager.passes].index("IRProcessing")
         manager.passes.insert(first, (_pass(compiler, _prepare_globals), "prepare globals"))
@@ -70,7 +70,7 @@ def compiling(compiler: Compiler, request: Request) -> Iterator[None]:
 
 def _has_own_length(kind: Any) -> bool:
     cls = getattr(kind, "instance_class", None)
-    return bool(blueprint_of(kind) or (isinstance(cls, type) and members.method(cls, "__len__")))
+    return bool(struct_type_of(kind) or (isinstance(cls, type) and members.method(cls, "__len__")))
 
 
 def _prepare_globals(compiler: Compiler, state: Any) -> None:
@@ -83,7 +83,7 @@ def _prepare_globals(compiler: Compiler, state: Any) -> None:
                     type(node).__name__ == "Global" and node.name not in function.__globals__
                 ):
                     node.value = compiler.request.last_values.get(function, node.name, node.value)
-                node.value = foreign.twin(compiler, node.value)
+                node.value = cross_compiler.twin(compiler, node.value)
     unroll.hide_markers(state.func_ir)
 
 

@@ -6,15 +6,18 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from adapt._compile import effects, interrupts, read_only
-from adapt._compile.abi import Abi
-from adapt._compile.compiler import Binary, Compiler, Ir, Request
-from adapt._compile.watch import Watch
+from adapt._abi.packing import Abi
+from adapt._compile import read_only
+from adapt._compile.cache.watch import Watch
+from adapt._compile.compiler import Compiler, Request
+from adapt._cuda import driver
+from adapt._cuda.function import Binary
 from adapt._errors import KernelError
-from adapt._memory import driver
+from adapt._llvm import effects, interrupts
+from adapt._llvm.reader import Ir
 
 if TYPE_CHECKING:
-    from adapt._backends.cpu import HostKernel
+    from adapt._cpu import HostKernel
 
 T = TypeVar("T")
 Leaf = tuple[int, int]
@@ -37,13 +40,13 @@ class Program:
     def for_host(self) -> "HostKernel":
         with self._lock, interrupts.deferred():
             if self._host is None:
-                from adapt._backends.cpu.llvm import processor
+                from adapt._llvm.toolchain import processor
 
                 self._host = self._obtain(self._compile_for_host, processor)
             return self._host
 
     def _compile_for_host(self) -> tuple["HostKernel", Ir]:
-        from adapt._backends.cpu import compile_kernel
+        from adapt._cpu import compile_kernel
 
         ir, fastmath = self.compiler.host_ir(self.request), bool(self.request.options.get("fastmath"))
         try:
@@ -66,7 +69,7 @@ class Program:
             return code, ir
 
         if self.request.cache:
-            from adapt._compile.cache import cached
+            from adapt._compile.cache.disk import cached
 
             code, self._ir = cached(self.compiler, self.request, target(), checked)
         else:

@@ -9,12 +9,14 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-from adapt._compile import diagnostics, effects
-from adapt._compile.abi import Abi
-from adapt._compile.compiler import Compiler, Ir, Notes, Request
-from adapt._compile.effects import Address, Source
+from adapt._abi.packing import Abi
+from adapt._arrays.detect import library_of, view_of
+from adapt._compile import diagnostics
+from adapt._compile.compiler import Compiler, Notes, Request
 from adapt._errors import KernelError, Problem
-from adapt._memory.arrays import library_of, view_of
+from adapt._llvm import effects
+from adapt._llvm.effects import Address, Source
+from adapt._llvm.reader import Ir
 
 _FIRST_MARK, _MARK_SPACING = 1 << 60, 1 << 32
 DROP_THE_DECLARATION = "Drop readonly=True from its declaration."

@@ -8,16 +8,16 @@ import struct
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from adapt._backends.cuda import Buffer
-from adapt._compile.layout import ScalarLeaf
+from adapt._abi.arg_types import ScalarType
+from adapt._cuda import driver
+from adapt._cuda.function import Buffer
+from adapt._cuda.in_flight import queues, release_finished
 from adapt._launch.flatten import Flat, stream_source
 from adapt._launch.on_gpu import GpuLaunch
 from adapt._launch.parameters import Parameters
 from adapt._launch.recall import by_identity
 from adapt._launch.recording import recording
 from adapt._launch.route import Route
-from adapt._memory import driver
-from adapt._memory.in_flight import queues, release_finished
 
 # No context is current, or another GPU's. Asking first would cost as much as all else that a bound launch adds.
 WRONG_CONTEXT = (201, 400, 709)
@@ -136,7 +136,7 @@ def _packer(route: Route, parameters: Parameters, at: int, like: Flat) -> Callab
 def _number_packer(route: Route, parameters: Parameters, at: int, like: Any, flat: Flat) -> Any:
     """`struct` rounds as NumPy does, and refuses at least what `narrow` refuses."""
     leaf, cls = flat.kind.layout, type(like)
-    if not isinstance(leaf, ScalarLeaf) or leaf.enum or not parameters.takes_any_number(at):
+    if not isinstance(leaf, ScalarType) or leaf.enum or not parameters.takes_any_number(at):
         return None
     code = leaf.dtype.char.replace("l", "q").replace("L", "Q")
     if code not in {float: "fd", int: "bBhHiIqQ", leaf.dtype.type: "?bBhHiIqQfd"}.get(cls, "?" * (cls is bool)):

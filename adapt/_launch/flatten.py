@@ -7,20 +7,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from adapt._compile import enum_codes, members
-from adapt._compile import layout as layouts
-from adapt._compile.layout import Layout
-from adapt._convert import sparse, walk
-from adapt._convert.structures import child_path, structure_of
-from adapt._errors import FieldError, LaunchError, Problem
+from adapt._abi import arg_types, enum_codes
+from adapt._abi.arg_types import ArgType
+from adapt._arrays.detect import library_of, view_of
+from adapt._arrays.library import ArrayLibrary
+from adapt._arrays.view import View
+from adapt._compile import members
+from adapt._cuda.devices import HOST
+from adapt._errors import FieldError, LaunchError, Problem, Unusable
 from adapt._launch.snapshot import Snapshot
-from adapt._memory.arrays import library_of, view_of
-from adapt._memory.library import Library
-from adapt._memory.view import HOST, Unusable, View
 from adapt._schema import classes, scalars
 from adapt._schema.schema import schema_of
 from adapt._schema.specifiers import ArraySpec, HostSpec, StaticSpec
 from adapt._schema.values import UNSET, ValueCheck
+from adapt._tree import sparse, tree
+from adapt._tree.registry import child_path, structure_of
 
 
 class ArgumentError(LaunchError, FieldError):
@@ -31,8 +32,8 @@ class ArgumentError(LaunchError, FieldError):
 class Kind:
     """All that decides how an argument is launched. Equal kinds are one object."""
 
-    layout: Layout
-    places: tuple[tuple[int, Library] | None, ...]
+    layout: ArgType
+    places: tuple[tuple[int, ArrayLibrary] | None, ...]
     """Each leaf's device and library; None for a scalar or an empty array, which is at home anywhere."""
     readonly: frozenset[int]
 
@@ -40,7 +41,7 @@ class Kind:
 class StreamSource(NamedTuple):
     """All that a GPU array says about streams. The fields are a View's."""
 
-    library: Library
+    library: ArrayLibrary
     stream: int | None
     stream_ordered: bool
 
@@ -72,16 +73,16 @@ class Flat:
 _kinds: dict[Any, Kind] = {}
 
 
-def kind_of(layout: Layout, places: tuple[Any, ...], readonly: frozenset[int]) -> Kind:
+def kind_of(layout: ArgType, places: tuple[Any, ...], readonly: frozenset[int]) -> Kind:
     key = layout, places, readonly
     return _kinds.get(key) or _kinds.setdefault(key, Kind(*key))
 
 
 def flatten(value: Any, name: str) -> Flat:
     walker = _Walker()
-    layout = walker.visit(value, walk.root_path(value, name), readonly=False)
+    layout = walker.visit(value, tree.root_path(value, name), readonly=False)
     fix = ""
-    if isinstance(layout, layouts.Unreadable):
+    if isinstance(layout, arg_types.Unreadable):
         walker.problems.append(Problem(name, "a struct, array, scalar, None or tuple of them", layout.got))
         fix = layout.fix if isinstance(value, tuple | list) else ""  # the others' is for a field
     if walker.problems:
@@ -94,14 +95,14 @@ class _Walker:
     def __init__(self) -> None:
         self.leaves: list[Any] = []
         self.paths: list[str] = []
-        self.places: list[tuple[int, Library] | None] = []
+        self.places: list[tuple[int, ArrayLibrary] | None] = []
         self.readonly: list[int] = []
         self.streams: set[StreamSource] = set()
         self.problems: list[Problem] = []
         self.stable = True
         self._open: set[int] = set()
 
-    def visit(self, value: Any, path: str, readonly: bool) -> Layout:
+    def visit(self, value: Any, path: str, readonly: bool) -> ArgType:
         try:
             if library := library_of(value):
                 return self._array(view_of(value, library), path, readonly)
@@ -109,23 +110,23 @@ class _Walker:
                 return self._scalar(value, path)
         except Unusable as fault:
             self.problems.append(Problem(path, fault.expected, fault.got))
-            return layouts.NONE
+            return arg_types.NONE
         if value is None:
-            return layouts.NONE
-        if id(value) in self._open or len(self._open) >= walk.DEEPEST:
-            error = walk.refuse_nesting(path, cycle=id(value) in self._open)
+            return arg_types.NONE
+        if id(value) in self._open or len(self._open) >= tree.DEEPEST:
+            error = tree.refuse_nesting(path, cycle=id(value) in self._open)
             raise ArgumentError(str(error), error.problems)
         self._open.add(id(value))
         layout = self._container(value, path, readonly)
         self._open.remove(id(value))
         return layout
 
-    def _leaf(self, leaf: Any, path: str, place: tuple[int, Library] | None) -> None:
+    def _leaf(self, leaf: Any, path: str, place: tuple[int, ArrayLibrary] | None) -> None:
         self.leaves.append(leaf)
         self.paths.append(path)
         self.places.append(place)
 
-    def _array(self, view: View, path: str, readonly: bool) -> Layout:
+    def _array(self, view: View, path: str, readonly: bool) -> ArgType:
         if not view.native:
             raise Unusable(
                 "an aligned array in native byte order (adapt() makes one)",
@@ -139,9 +140,9 @@ class _Walker:
         if view.device != HOST and 0 not in view.shape:
             self.streams.add(stream_source(view))
         self._leaf(view, path, None if 0 in view.shape else (view.device, view.library))
-        return layouts.array_leaf(view.dtype, len(view.shape), view.order, view.split_elements)
+        return arg_types.array_type(view.dtype, len(view.shape), view.order, view.split_elements)
 
-    def _scalar(self, value: Any, path: str) -> Layout:
+    def _scalar(self, value: Any, path: str) -> ArgType:
         cls = member = None
         if isinstance(value, enum.Enum):
             cls, is_coded = type(value), enum_codes.is_coded(type(value))
@@ -151,54 +152,56 @@ class _Walker:
             dtype = next(dtype for kind, dtype in scalars.PYTHON_DTYPES.items() if isinstance(value, kind))
             value = scalars.narrow(value, dtype.type)
         if value.dtype.kind not in "biufcmM" or value.dtype.char in "gG":
-            return layouts.unreadable_value(value)
+            return arg_types.unreadable_value(value)
         self._leaf(value.tobytes(), path, None)
-        return layouts.scalar_leaf(value.dtype, cls, member)
+        return arg_types.scalar_type(value.dtype, cls, member)
 
-    def _container(self, value: Any, path: str, readonly: bool) -> Layout:
+    def _container(self, value: Any, path: str, readonly: bool) -> ArgType:
         cls: type = type(value)
         if classes.is_struct_class(cls):
             return self._struct(value, path)
         if isinstance(value, tuple):
             if not hasattr(value, "_asdict") and members.overrides_tuple(cls):
-                return layouts.unreadable(
+                return arg_types.unreadable(
                     f"a {cls.__name__}, with methods of its own", "Make it a NamedTuple or a struct."
                 )
             items = {i: self.visit(item, child_path(path, value, i), readonly) for i, item in enumerate(value)}
-            return layouts.group(cls if hasattr(cls, "_asdict") else tuple, items)
+            return arg_types.group(cls if hasattr(cls, "_asdict") else tuple, items)
         structure = structure_of(cls)
         if structure is None or isinstance(value, list | Mapping) or cls.__module__ == "functools":
-            return layouts.unreadable_value(value)
+            return arg_types.unreadable_value(value)
         self.stable = False
         children = dict(structure.split(value)[0])
         if structure is sparse.SPARSE:
             # One class for every library's, so that host and device matrices share a kernel.
             cls, children = sparse.SparseArrays, {**children, "shape": tuple(value.shape)}
-        return layouts.group(cls, {k: self.visit(v, child_path(path, value, k), readonly) for k, v in children.items()})
+        return arg_types.group(
+            cls, {k: self.visit(v, child_path(path, value, k), readonly) for k, v in children.items()}
+        )
 
-    def _struct(self, value: Any, path: str) -> Layout:
+    def _struct(self, value: Any, path: str) -> ArgType:
         schema = schema_of(type(value))
         self.stable &= schema.frozen
         known = len(self.problems)
         values = ValueCheck(self.problems).fields(value, path)
         sound = len(self.problems) == known
-        children: dict[Any, Layout] = {}
+        children: dict[Any, ArgType] = {}
         for name, item in values.items():
             spec = schema.fields[name].spec
             if isinstance(spec, HostSpec):
-                children[name] = layouts.HOST_FIELD
+                children[name] = arg_types.HOST_FIELD
             elif item is UNSET:
                 self.stable = False
-                children[name] = layouts.UNSET_FIELD
+                children[name] = arg_types.UNSET_FIELD
             elif isinstance(spec, StaticSpec):
-                children[name] = layouts.constant(item if sound else None)
+                children[name] = arg_types.constant(item if sound else None)
             else:
                 children[name] = self.visit(item, f"{path}.{name}", isinstance(spec, ArraySpec) and spec.readonly)
         for name, item in classes.shadowing_attributes(value).items():
             children[name] = self._attribute(item, f"{path}.{name}")
-        return layouts.group(classes.origin_and_args(type(value))[0], children)
+        return arg_types.group(classes.origin_and_args(type(value))[0], children)
 
-    def _attribute(self, value: Any, path: str) -> Layout:
+    def _attribute(self, value: Any, path: str) -> ArgType:
         """One that is not a field obeys no declaration, so a fault in it counts only if a kernel reads it."""
         trial = _Walker()
         trial._open = set(self._open)
@@ -207,5 +210,5 @@ class _Walker:
         except ArgumentError as error:
             trial.problems += error.problems
         if trial.problems:
-            return layouts.unreadable(trial.problems[0].got, f"It should be {trial.problems[0].expected}.")
+            return arg_types.unreadable(trial.problems[0].got, f"It should be {trial.problems[0].expected}.")
         return self.visit(value, path, readonly=False)

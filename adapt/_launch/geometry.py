@@ -4,7 +4,7 @@ import math
 import operator
 from typing import Any, NamedTuple
 
-from adapt._backends.limits import MAX_BLOCK, MAX_GRID, MAX_THREADS, Dim
+from adapt._cuda.limits import MAX_BLOCK, MAX_GRID, MAX_THREADS, Dim
 from adapt._errors import LaunchError
 
 _USUAL_THREADS = 256

@@ -4,15 +4,15 @@ import functools
 from collections.abc import Callable
 from typing import Self
 
-from adapt._backends.cuda import capture
+from adapt._arrays.ordering import GpuArrays, run_ordered
+from adapt._cuda import streams
+from adapt._cuda.devices import HOST
+from adapt._cuda.graphs import capture
 from adapt._errors import LaunchError
 from adapt._launch import recording
 from adapt._launch.launcher import parse_stream
 from adapt._launch.on_gpu import GpuLaunch, check_stream
 from adapt._launch.recording import Step
-from adapt._memory import streams
-from adapt._memory.ordering import GpuArrays, run_ordered
-from adapt._memory.view import HOST
 
 
 class Graph:

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, ParamSpec, Self
 
-from adapt._errors import LaunchError
+from adapt._cuda import streams
+from adapt._cuda.devices import HOST
+from adapt._errors import LaunchError, Unusable
 from adapt._launch import direct
 from adapt._launch.flatten import Flat
 from adapt._launch.geometry import Geometry
@@ -12,8 +14,6 @@ from adapt._launch.on_gpu import GpuLaunch
 from adapt._launch.recording import Step, is_recording, recording
 from adapt._launch.route import Route
 from adapt._launch.specialisations import Specialisations
-from adapt._memory import streams
-from adapt._memory.view import HOST, Unusable
 
 P = ParamSpec("P")
 _MOST_SHORTCUTS = 64

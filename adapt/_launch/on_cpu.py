@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from adapt._compile import exceptions
+from adapt._cuda.devices import HOST
 from adapt._errors import LaunchError
 from adapt._launch.flatten import Flat
 from adapt._launch.geometry import Geometry
 from adapt._launch.route import Route
-from adapt._memory.view import HOST
 
 _MOST_SHARED = 227 * 1024  # that of the GPUs with the most
 

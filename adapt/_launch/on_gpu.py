@@ -6,23 +6,25 @@ import warnings
 import weakref
 from collections.abc import Sequence
 
-from adapt._backends.cuda import Function
+from adapt._arrays import ordering
+from adapt._arrays.libraries.numba_arrays import NUMBA
+from adapt._arrays.libraries.numpy_arrays import NUMPY
+from adapt._arrays.ordering import GpuArrays
+from adapt._arrays.view import View
 from adapt._compile import exceptions
 from adapt._compile.program import Leaf, Program
-from adapt._convert import overlap
-from adapt._convert.targets import HOST_TARGET, Target
-from adapt._convert.transfer import transfer
+from adapt._cuda import driver, in_flight, streams
+from adapt._cuda.devices import device_name
+from adapt._cuda.function import Function
+from adapt._cuda.streams import Stream
 from adapt._errors import LaunchError, TransferWarning
 from adapt._launch import geometry as geometries
 from adapt._launch.flatten import Flat
 from adapt._launch.geometry import Geometry
 from adapt._launch.route import OLD_PARAMETER_BYTES, Route
-from adapt._memory import driver, in_flight, ordering, streams
-from adapt._memory.numba_arrays import NUMBA
-from adapt._memory.numpy_arrays import NUMPY
-from adapt._memory.ordering import GpuArrays
-from adapt._memory.streams import Stream
-from adapt._memory.view import View, device_name
+from adapt._transfer import overlap
+from adapt._transfer.targets import HOST_TARGET, Target
+from adapt._transfer.transfer import transfer
 
 _loaded: weakref.WeakKeyDictionary[Program, dict[int, Function]] = weakref.WeakKeyDictionary()
 

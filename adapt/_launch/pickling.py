@@ -12,7 +12,7 @@ import types
 from collections.abc import Callable
 from typing import Any
 
-from adapt._compile import dependencies
+from adapt._compile.cache import dependencies
 from adapt._schema import hints
 
 _MOST_RECEIVED = 128

@@ -9,12 +9,13 @@ import functools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from adapt._compile.layout import Group, Layout, ScalarLeaf
+from adapt._abi.arg_types import ArgType, Group, ScalarType
+from adapt._arrays.detect import library_of_type
+from adapt._arrays.view import NUMBERS, View
+from adapt._errors import Unusable
 from adapt._launch.flatten import Flat, flatten
 from adapt._launch.snapshot import Snapshot
 from adapt._memo import Memo
-from adapt._memory.arrays import library_of_type
-from adapt._memory.view import NUMBERS, Unusable, View
 from adapt._schema import classes, scalars
 from adapt._schema.forms import is_constrained
 from adapt._schema.schema import schema_of
@@ -102,7 +103,7 @@ def _refilled(key: tuple[Any, ...], seen: _Seen, reading: _Reading) -> Flat:
 
 def _remember(key: tuple[Any, ...], flat: Flat, reading: _Reading) -> None:
     leaves = enumerate(_leaves(flat.kind.layout))
-    numbers = [(index, leaf.dtype.type) for index, leaf in leaves if isinstance(leaf, ScalarLeaf) and not leaf.enum]
+    numbers = [(index, leaf.dtype.type) for index, leaf in leaves if isinstance(leaf, ScalarType) and not leaf.enum]
     views = [_place(leaf) for leaf in flat.leaves if type(leaf) is not bytes]
     # A check may have made a number of an enum, or another thread changed the argument between the two readings.
     if len(numbers) == len(reading.numbers) and views == list(map(_place, reading.views)):
@@ -112,7 +113,7 @@ def _remember(key: tuple[Any, ...], flat: Flat, reading: _Reading) -> None:
         _by_contents[key] = _Seen(Flat(flat.kind, hollow, flat.paths, flat.streams, flat.stable, flat.packed), numbers)
 
 
-def _leaves(layout: Layout) -> Iterator[Layout]:
+def _leaves(layout: ArgType) -> Iterator[ArgType]:
     if isinstance(layout, Group):
         for child in layout.children.values():
             yield from _leaves(child)

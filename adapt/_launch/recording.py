@@ -4,15 +4,15 @@ import threading
 from collections.abc import Sequence
 from typing import NoReturn
 
+from adapt._arrays.libraries.numpy_arrays import NUMPY
+from adapt._arrays.numpy_headers import Headers, header_of
+from adapt._arrays.ordering import GpuArrays
 from adapt._compile.program import Leaf
+from adapt._cuda.devices import HOST, device_name
 from adapt._errors import LaunchError, Problem
 from adapt._launch.flatten import Flat
 from adapt._launch.on_cpu import CpuLaunch
 from adapt._launch.on_gpu import GpuLaunch
-from adapt._memory.numpy_arrays import NUMPY
-from adapt._memory.numpy_headers import Headers, header_of
-from adapt._memory.ordering import GpuArrays
-from adapt._memory.view import HOST, device_name
 
 
 class Step:

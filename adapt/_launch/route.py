@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
+from adapt._arrays.detect import library_of, summary, view_of
+from adapt._arrays.view import View
 from adapt._compile.program import Leaf, Program
 from adapt._compile.read_only import DROP_THE_DECLARATION
+from adapt._cuda import devices
+from adapt._cuda.devices import HOST, device_name
 from adapt._errors import LaunchError, Problem
 from adapt._launch.flatten import Flat
 from adapt._launch.snapshot import Comparison, comparison
-from adapt._memory import devices
-from adapt._memory.arrays import library_of, summary, view_of
-from adapt._memory.view import HOST, View, device_name
 
 PARAMETER_BYTES = 32764
 OLD_PARAMETER_BYTES = 4096

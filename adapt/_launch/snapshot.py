@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from adapt._compile.layout import Group, Layout, Unreadable
-from adapt._memory.numpy_headers import Headers, header_of
+from adapt._abi.arg_types import ArgType, Group, Unreadable
+from adapt._arrays.numpy_headers import Headers, header_of
 from adapt._schema import classes
 
 
@@ -20,7 +20,7 @@ class Snapshot:
 
     __slots__ = ("_by_selection", "fields", "headers")
 
-    def __init__(self, struct: Any, layout: Layout, leaves: Sequence[Any]) -> None:
+    def __init__(self, struct: Any, layout: ArgType, leaves: Sequence[Any]) -> None:
         self.fields = _reader(layout)(struct)
         owners = ((index, getattr(leaf, "owner", None)) for index, leaf in enumerate(leaves))
         self.headers = {index: header_of(owner) for index, owner in owners if isinstance(owner, np.ndarray)}
@@ -35,7 +35,7 @@ class Snapshot:
 Comparison = Callable[[Any, Snapshot], bool]
 
 
-def comparison(layout: Layout, used: Layout, passed: tuple[int, ...]) -> Comparison:
+def comparison(layout: ArgType, used: ArgType, passed: tuple[int, ...]) -> Comparison:
     """A function that compares a struct with a snapshot, in the fields that a kernel reads and in no others."""
     wanted = set(_places(layout, used, "s"))
     tests = [
@@ -61,7 +61,7 @@ def made(passed):
 
 
 @functools.lru_cache(maxsize=256)
-def _reader(layout: Layout) -> Any:
+def _reader(layout: ArgType) -> Any:
     return _function(f"made = lambda s: ({''.join(f'{place}, ' for place in _places(layout, layout, 's'))})")
 
 
@@ -72,7 +72,7 @@ def _function(source: str) -> Any:
     return scope["made"]
 
 
-def _places(layout: Layout, used: Layout, place: str) -> Iterator[str]:
+def _places(layout: ArgType, used: ArgType, place: str) -> Iterator[str]:
     """An expression for each thing that decides the layout or the leaves, among the parts that are in `used`."""
     if not isinstance(layout, Group) or not isinstance(used, Group):
         yield from [place] * (not isinstance(layout, Unreadable | Group))

@@ -7,9 +7,9 @@ import weakref
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from adapt._compile import compilers, interrupts
+from adapt._abi.arg_types import ArgType, Unreadable
+from adapt._compile import compilers
 from adapt._compile.compiler import LastValues, Request
-from adapt._compile.layout import Layout, Unreadable
 from adapt._compile.program import Program
 from adapt._errors import LaunchError
 from adapt._launch import on_gpu
@@ -17,6 +17,7 @@ from adapt._launch.flatten import Flat, Kind
 from adapt._launch.parameters import Parameters
 from adapt._launch.recall import by_identity
 from adapt._launch.route import Route
+from adapt._llvm import interrupts
 
 _RECOMPILES_BEFORE_A_WARNING = 4
 
@@ -40,7 +41,7 @@ class Specialisations:
 
     def __init__(self, function: Any, scalar_types: dict[int, type], settings: Settings) -> None:
         self.function, self.settings, self._scalar_types = function, settings, scalar_types
-        self.programs: dict[tuple[tuple[Layout, ...], bool], Program] = {}
+        self.programs: dict[tuple[tuple[ArgType, ...], bool], Program] = {}
         self.launchers: weakref.WeakSet[Forgetful] = weakref.WeakSet()
         self._routes: dict[tuple[Kind, ...], Route] = {}
         self._last_values = LastValues()
@@ -110,12 +111,15 @@ class Specialisations:
             launcher.forget()
 
     def _new_route(self, flats: Sequence[Flat]) -> Route:
-        from adapt._compile.structs import selection, usage  # not at the top: declaring a kernel does not need them
+        from adapt._compile.structs import (
+            selection,  # not at the top: declaring a kernel does not need them
+            usage,  # not at the top: declaring a kernel does not need them
+        )
 
         compiler = compilers.load(self.settings.compiler or compilers.choose(self.function))
         uses = usage.analyse(compiler, self.function, tuple(flat.kind.layout for flat in flats))
         selections = [selection.select(use) for use in uses]
-        layouts = tuple(chosen.layout for chosen in selections)
+        layouts = tuple(chosen.arg_type for chosen in selections)
         for name, layout in zip(self.parameters.names, layouts, strict=True):
             if isinstance(layout, Unreadable):
                 raise LaunchError.at(name, "a tuple of structs, arrays, scalars and None", f"one with {layout.got}")

@@ -2,11 +2,11 @@
 
 from typing import TypeVar
 
-from adapt._convert.exchange import exchanged
-from adapt._convert.exchange_alike import apart, exchanged_alike
 from adapt._errors import AdaptError
 from adapt._launch.flatten import Flat
 from adapt._launch.recall import by_identity, recall
+from adapt._operations.exchange import exchanged
+from adapt._operations.exchange_alike import apart, exchanged_alike
 
 T = TypeVar("T")
 _MOST_SWAPS = 64

@@ -4,7 +4,7 @@ import dataclasses
 import reprlib
 from typing import Any
 
-from adapt._memory.arrays import library_of, summary
+from adapt._arrays.detect import library_of, summary
 from adapt._schema import rule, scalars
 from adapt._schema.schema import schema_of
 from adapt._schema.specifiers import StaticSpec

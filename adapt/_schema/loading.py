@@ -7,9 +7,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from adapt._errors import FieldError, Problem, StructDefinitionError, did_you_mean
-from adapt._memory.arrays import library_of
-from adapt._memory.view import Unusable
+from adapt._arrays.detect import library_of
+from adapt._errors import FieldError, Problem, StructDefinitionError, Unusable, did_you_mean
 from adapt._schema import classes, pydantic_support, scalars
 from adapt._schema.forms import ANY, ARRAY, Form, InstanceForm, ItemsForm, OptionalForm, ScalarForm, TupleForm, leaves
 from adapt._schema.schema import Field, schema_of

@@ -4,8 +4,8 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
-from adapt._memory.arrays import library_of_type
-from adapt._memory.numba_arrays import NUMBA, NUMBA_MLIR
+from adapt._arrays.detect import library_of_type
+from adapt._arrays.libraries.numba_arrays import NUMBA, NUMBA_MLIR
 from adapt._schema import classes
 
 

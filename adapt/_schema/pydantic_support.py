@@ -8,9 +8,8 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from adapt._errors import FieldError, Problem
-from adapt._memory.arrays import library_of
-from adapt._memory.view import Unusable
+from adapt._arrays.detect import library_of
+from adapt._errors import FieldError, Problem, Unusable
 from adapt._schema import scalars
 
 CONSTRAINTS_KEY = "adapt constraints"

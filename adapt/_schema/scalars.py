@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from adapt._memory.view import NUMBER_CODES, Unusable
+from adapt._arrays.view import NUMBER_CODES
+from adapt._errors import Unusable
 
 PYTHON_DTYPES: dict[type, np.dtype[Any]] = {
     bool: np.dtype(np.bool_),

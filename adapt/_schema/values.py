@@ -4,10 +4,9 @@ import abc
 import sys
 from typing import Any
 
-from adapt._errors import FieldError, Problem, StructDefinitionError
-from adapt._memory.arrays import library_of, summary
-from adapt._memory.library import Library
-from adapt._memory.view import Unusable
+from adapt._arrays.detect import library_of, summary
+from adapt._arrays.library import ArrayLibrary
+from adapt._errors import FieldError, Problem, StructDefinitionError, Unusable
 from adapt._schema import classes, rule, scalars
 from adapt._schema.forms import (
     ANY,
@@ -94,7 +93,7 @@ class ValueCheck(FormWalk):
                 elif form is ANY and isinstance(value, tuple | list | dict):
                     return self._items(value, (ANY,) * len(value), spec, path)
                 elif form is ANY and rule.is_sparse_type(type(value)):
-                    self._array(value, Library(), spec, path)
+                    self._array(value, ArrayLibrary(), spec, path)
                 elif value is not None or form is not ANY:
                     hint = " (type a sparse matrix by a TypeVar of your own)" * rule.is_sparse_type(type(value))
                     raise Unusable(f"an array{hint}", scalars.show_value(value))
@@ -110,7 +109,7 @@ class ValueCheck(FormWalk):
             return value
         return classes.rebuild_tuple(type(value), checked)
 
-    def _array(self, value: Any, library: Library, spec: ArraySpec | None, path: str) -> None:
+    def _array(self, value: Any, library: ArrayLibrary, spec: ArraySpec | None, path: str) -> None:
         if spec is None or (spec.dtype is None and spec.axes is None):
             return
         shape, dtype = library.shape_and_dtype(value)

@@ -19,7 +19,7 @@ class Fixed:
     value: Any = static()
 
 
-def test_f4_a_static_scalar_is_a_constant_in_the_ptx():
+def test_a_static_scalar_is_a_constant_in_the_ptx():
     @struct
     class Product(Generic[A]):
         a: A

@@ -102,7 +102,7 @@ def test_what_one_variable_may_hold_keeps_the_same_fields(body, value, arrays, d
     assert passed_arrays(body, model(3)) == arrays
 
 
-def test_s9_more_parameters_than_a_gpu_takes(device):
+def test_more_parameters_than_a_gpu_takes(device):
     with pytest.raises(LaunchError, match=rf"{901 * 8 * array_parameters()} bytes .* takes 32764") as raised:
         run_once(kernel(looped), device, model(900))
     assert paths(raised) == ["Model.layers", "out"]

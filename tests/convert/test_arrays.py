@@ -53,14 +53,14 @@ def negate(s):
 
 
 @pytest.mark.parametrize("name", VIEWS)
-def test_a1_views_keep_their_values(name, device):
+def test_views_keep_their_values(name, device):
     x = VIEWS[name](arange())
     back = fetch(adapt(S(x), to=device, copy=True)).x
     assert back.shape == x.shape and (back == x).all() and not np.shares_memory(back, x)
 
 
 @pytest.mark.parametrize("name", sorted(VIEWS.keys() - {"0-d"}))
-def test_a1_writes_leave_the_gaps(name, device):
+def test_writes_leave_the_gaps(name, device):
     a, expected = arange(), arange()
     VIEWS[name](expected)[...] *= -1
     whole, part = adapt((a, VIEWS[name](a)), to=device, copy=True)
@@ -71,13 +71,13 @@ def test_a1_writes_leave_the_gaps(name, device):
 
 
 @pytest.mark.parametrize("upload", [lambda x: adapt(x, to="cuda"), cuda.to_device], ids=["ours", "Numba's"])
-def test_a1_slices_made_on_the_gpu(upload, gpu):
+def test_slices_made_on_the_gpu(upload, gpu):
     x = upload(arange())
     for cut in (slice(None, None, 8), slice(3, 20, 3), slice(None, None, -1), slice(20, 3, -4)):
         assert fetch(x[cut]).tolist() == seen_by_kernel(x[cut], gpu) == arange()[cut].tolist()
 
 
-def test_a2_a_broadcast_array(device):
+def test_a_broadcast_array(device):
     moved = adapt(S(np.broadcast_to(arange()[:3], (2, 3))), to=device, copy=True)
     back = fetch(moved).x
     assert back.tolist() == [[0, 1, 2]] * 2 and not back.flags.writeable and back.strides == (0, 4)
@@ -86,7 +86,7 @@ def test_a2_a_broadcast_array(device):
 
 
 @pytest.mark.parametrize("shape", [(0,), (0, 3)])
-def test_a3_empty_arrays(shape, device):
+def test_empty_arrays(shape, device):
     interface = {"version": 3, "shape": shape, "typestr": "<f4", "data": (0, False)}
     null = {"cpu": "__array_interface__", "cuda": "__cuda_array_interface__"}[device]
     for x in (np.zeros(shape, np.float32), Exported(None, **{null: interface})):
@@ -110,7 +110,7 @@ def packed_field():
 
 
 @pytest.mark.parametrize("make", [lambda: arange().astype(">f4"), unaligned, packed_field])
-def test_a4_foreign_layouts_are_copied_or_refused(make, device):
+def test_foreign_layouts_are_copied_or_refused(make, device):
     moved = adapt(S(make()), to=device)
     double.over(32)(moved)
     back = fetch(moved).x
@@ -120,7 +120,7 @@ def test_a4_foreign_layouts_are_copied_or_refused(make, device):
             use(S(make()))
 
 
-def test_a4_a_copy_never_silently_ends_sharing(device):
+def test_a_copy_never_silently_ends_sharing(device):
     a = arange()
     with pytest.raises(FieldError, match=r"Pair\.b: .* shares writable memory with Pair\.a"):
         adapt(Pair(a, a.view(">f4")), to=device)
@@ -161,7 +161,7 @@ def by_callee(s):
 @pytest.mark.parametrize(
     "write", [by_item, by_atomic, pytest.param(by_flat, marks=pytest.mark.not_on_mlir(".flat[i]")), by_slice, by_callee]
 )
-def test_a5_read_only_arrays(write, device):
+def test_read_only_arrays(write, device):
     frozen = arange()
     frozen.flags.writeable = False
     k = kernel(write)
@@ -175,7 +175,7 @@ def test_a5_read_only_arrays(write, device):
 @pytest.mark.parametrize(
     "x", [np.ma.masked_array(arange(), arange() > 3), arange().astype(object), np.array(["a"]), np.array([b"a"])]
 )
-def test_a6_what_is_not_plain_numbers(x, device):
+def test_what_is_not_plain_numbers(x, device):
     double[1, 1](S(arange()))
     for use in [double[1, 1], lambda s: adapt(s, to=device)] * 2:
         with pytest.raises(FieldError) as raised:
@@ -199,7 +199,7 @@ def only_interface(x):
 
 
 @pytest.mark.parametrize("export", [OnlyDlpack, OldDlpack, only_interface])
-def test_a7_other_libraries_host_arrays(export, device):
+def test_other_libraries_host_arrays(export, device):
     a = arange()
     back = fetch(adapt(export(a > 29), to=device))
     assert back.dtype == bool and back.sum() == 2
@@ -223,7 +223,7 @@ def test_an_immutable_array_arrives_read_only(device):
 @pytest.mark.parametrize(
     "share", [lambda a: (a, a), lambda a: (a.reshape(4, 8), a.reshape(4, 8).T), lambda a: (a[:20], a[10:])]
 )
-def test_a8_sharing_survives(share, copy, device):
+def test_sharing_survives(share, copy, device):
     expected = Pair(*share(arange()))
     pair = adapt(Pair(*share(arange())), to=device, copy=copy)
     negate[1, 1](S(pair.a))
@@ -233,7 +233,7 @@ def test_a8_sharing_survives(share, copy, device):
     assert (pair.a is pair.b) == (expected.a is expected.b)
 
 
-def test_a8_overlapping_host_arrays_in_a_launch(device):
+def test_overlapping_host_arrays_in_a_launch(device):
     @kernel
     def chain(p):
         p.a[10] = 100
@@ -244,7 +244,7 @@ def test_a8_overlapping_host_arrays_in_a_launch(device):
     assert a[9:13].tolist() == [9, 100, 101, 12]
 
 
-def test_a10_a_result_keeps_its_memory(device):
+def test_a_result_keeps_its_memory(device):
     torch = pytest.importorskip("torch")
     sources = [adapt(make(), to=device) for make in (arange, lambda: torch.arange(32.0), lambda: OnlyDlpack(arange()))]
     outs = [adapt(np.zeros(29), to=device) for _ in sources]
@@ -255,7 +255,7 @@ def test_a10_a_result_keeps_its_memory(device):
     assert [fetch(out).tolist() for out in outs] == [list(range(3, 32))] * 3
 
 
-def test_a11_tensors_that_are_not_plain_memory(device):
+def test_tensors_that_are_not_plain_memory(device):
     torch = pytest.importorskip("torch")
     cases = {
         r"detach\(\)": torch.ones(2, requires_grad=True),
@@ -271,7 +271,7 @@ def test_a11_tensors_that_are_not_plain_memory(device):
                 use(S(x))
 
 
-def test_a13_records_that_differ_only_in_alignment(device):
+def test_records_that_differ_only_in_alignment(device):
     @kernel
     def shift(s):
         s.x[1].b = s.x[1].a + 1

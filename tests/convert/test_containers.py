@@ -135,7 +135,7 @@ def test_an_unknown_object_without_arrays_passes_through(device):
     assert all(new is old for new, old in zip(adapt(others, to=device), others, strict=True))
 
 
-def test_s11_cycles_and_depth(device):
+def test_cycles_and_depth(device):
     loop = Mutable(arange())
     loop.x = {"me": [loop]}
     deep = arange()
@@ -151,7 +151,7 @@ def test_s11_cycles_and_depth(device):
         double[1, 1](loop)
 
 
-def test_s7_what_can_change_is_read_at_each_launch(device):
+def test_what_can_change_is_read_at_each_launch(device):
     s, first = adapt((Mutable(arange()), arange()), to=device)
     outer = struct(type("Outer", (), {"__annotations__": {"inner": object}}))(s)
 
@@ -170,7 +170,7 @@ def test_s7_what_can_change_is_read_at_each_launch(device):
 
 
 @pytest.mark.filterwarnings("ignore::adapt.TransferWarning")
-def test_s7_a_tensor_changed_in_place(device):
+def test_a_tensor_changed_in_place(device):
     torch = pytest.importorskip("torch")
 
     @kernel

@@ -44,18 +44,18 @@ def test_an_unknown_target(to, device):
 
 
 @pytest.mark.parametrize(("cut", "expected"), [(slice(3), [0, 1, 2]), (slice(1, None), [1, 2, 3])])
-def test_f2_a_sliced_tensor(cut, expected, device):
+def test_a_sliced_tensor(cut, expected, device):
     torch = pytest.importorskip("torch")
     assert seen_by_kernel(torch.arange(4.0)[cut], device) == expected
 
 
-def test_f3_offsets_add(device):
+def test_offsets_add(device):
     assert seen_by_kernel(arange()[4:][2:5], device) == [6, 7, 8]
     assert seen_by_kernel(adapt(arange(), to=device)[4:][2:5], device) == [6, 7, 8]
     assert seen_by_kernel(adapt(arange(), to=device)[1::8], device) == [1, 9, 17, 25]
 
 
-def test_f3_a_view_outside_its_buffer(device):
+def test_a_view_outside_its_buffer(device):
     torch = pytest.importorskip("torch")
     shrunk = torch.arange(8.0)
     shrunk.untyped_storage().resize_(8)
@@ -67,7 +67,7 @@ def test_f3_a_view_outside_its_buffer(device):
 
 @pytest.mark.parametrize("decorate", [struct, lambda cls: cls], ids=["struct", "dataclass"])
 @pytest.mark.parametrize("slots", [False, True])
-def test_s5_post_init_runs_once(decorate, slots, device):
+def test_post_init_runs_once(decorate, slots, device):
     @decorate
     @dataclasses.dataclass(frozen=True, slots=slots)
     class Halved(Generic[A]):

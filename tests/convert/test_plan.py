@@ -24,19 +24,19 @@ def test_64_small_arrays_are_one_copy_each_way(driver):
     assert [x.tolist() for x in vars(back).values()] == [[i] * (1000 + i) for i in range(64)]
 
 
-def test_a2_a_broadcast_moves_its_distinct_bytes(driver):
+def test_a_broadcast_moves_its_distinct_bytes(driver):
     fetch(adapt(np.broadcast_to(arange()[:3], (2, 3)), to="cuda"))
     assert (driver.counts.htod_bytes, driver.counts.dtoh_bytes) == (12, 12)
 
 
-def test_a8_overlapping_views_move_once(driver):
+def test_overlapping_views_move_once(driver):
     a = arange(LARGE)
     pair = adapt(Pair(a[: LARGE - 10], a[10:]), to="cuda")
     assert (driver.counts.htod_bytes, driver.counts.allocations) == (4 * LARGE, 1)
     assert view(pair.b).ptr - view(pair.a).ptr == 40
 
 
-def test_a9_columns_of_a_gigabyte(driver):
+def test_columns_of_a_gigabyte(driver):
     matrix = np.zeros((1 << 14, 1 << 14), np.float32)
     matrix[::4096, 7] = 1
     pair = adapt(Pair(matrix[:, 7], matrix[:, 9]), to="cuda")
@@ -44,7 +44,7 @@ def test_a9_columns_of_a_gigabyte(driver):
 
 
 @pytest.mark.parametrize("to", ["cpu", "cuda:0", "cuda:1"])
-def test_a9_a_thin_view_on_the_gpu(to, driver):
+def test_a_thin_view_on_the_gpu(to, driver):
     matrix = arange(1 << 16).reshape(256, 256)
     column = adapt(adapt(matrix, to="cuda")[:, 7], to=to, copy=True)
     assert driver.counts.dtoh_bytes + driver.counts.dtod_bytes == 1024

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from adapt import adapt
-from adapt._convert import plan
-from adapt._convert.walk import Tree
-from adapt._memory.arrays import library_of
+from adapt._arrays.detect import library_of
+from adapt._transfer import plan
+from adapt._tree.tree import Tree
 from tests.common import Pair, S, fetch, view
 
 DTYPES = ["u1", "i2", "f4", "i8", "c16", np.dtype([("a", "i4"), ("b", "u1")], align=True)]

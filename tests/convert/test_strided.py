@@ -11,7 +11,7 @@ from hypothesis.extra import numpy as numpy_strategies
 from numba import cuda
 
 from adapt import adapt, synchronize
-from adapt._convert import strided
+from adapt._transfer import strided
 from tests.common import Exported, S, double, fetch, view
 
 

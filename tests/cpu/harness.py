@@ -9,9 +9,9 @@ from numba import cuda, types
 from numba.cuda.compiler import compile_cuda, kernel_fixup
 from numba.cuda.typing.typeof import typeof
 
-from adapt._backends.cpu import compile_kernel
-from adapt._backends.cpu.compiler import host_module
-from adapt._backends.cpu.llvm import Toolchain
+from adapt._cpu import compile_kernel
+from adapt._cpu.compiler import host_module
+from adapt._llvm.toolchain import Toolchain
 
 CC = (9, 0)
 

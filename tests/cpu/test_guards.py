@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 from numba import cuda
 
-from adapt._backends.cpu import Fault, compile_kernel, guards, layout, reader
-from adapt._backends.cpu.indices import Index, Indices
+from adapt._cpu import Fault, compile_kernel, guards, memory_layout
+from adapt._cpu.indices import Index, Indices
+from adapt._llvm import reader
 from tests.cpu.harness import build, dim, launch, optimised_ir, pack
 
 INDEX = """
@@ -38,7 +39,7 @@ def test_reader():
     assert read.values["%s"].match("i64 {}, {}") == ("%n", "-1")
 
 
-@pytest.mark.parametrize("kind", [*layout._SCALAR_BYTES, "{ float, float }", "{ double, double }"])
+@pytest.mark.parametrize("kind", [*memory_layout._SCALAR_BYTES, "{ float, float }", "{ double, double }"])
 def test_the_reader_knows_every_type_of_parameter(kind):
     read = reader.read(f"define void @k({kind} %a, {kind} noundef %b) {{\nentry:\n  ret void\n}}\n", "k")
     assert read.parameters == {"%a": kind, "%b": kind}

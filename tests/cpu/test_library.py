@@ -10,7 +10,7 @@ from numba.cuda import libdevice
 from numba.cuda import random as cuda_random
 from numba.cuda.libdevicefuncs import functions as libdevice_functions
 
-from adapt._backends.cpu import compile_kernel, library
+from adapt._cpu import builtins, compile_kernel
 from tests.cpu.harness import dim, evaluate, launch, optimised_ir, pack
 
 UNARY = """acos asin asinh atan atanh ceil cos cosh erf erfc exp exp2 expm1 fabs floor gamma lgamma log log10
@@ -83,7 +83,7 @@ def test_all_of_libdevice_loads_but_for_the_documented_gaps():
     spell = {"float32": "float", "float64": "double", "int16": "i16", "int32": "i32", "int64": "i64"}
     declarations, body = [], []
     for name, (result, arguments) in libdevice_functions.items():
-        if not library.defines(name):
+        if not builtins.defines(name):
             inverse = any(stem in name for stem in ("erfinv", "erfcinv", "erfcx", "normcdfinv"))
             assert inverse or name.endswith(("_rd", "_ru", "_rz")), name
             continue

@@ -1,7 +1,7 @@
 """Each edit of IR text, alone."""
 
-from adapt._backends.cpu import rewrite
-from adapt._backends.cpu.guards import Guard, Guards
+from adapt._cpu import rewrite
+from adapt._cpu.guards import Guard, Guards
 
 
 def test_detach_from_nvvm():

@@ -5,7 +5,7 @@ import pytest
 from numba import cuda
 from numba.cuda import libdevice
 
-from adapt._backends.cpu import compile_kernel
+from adapt._cpu import compile_kernel
 from adapt._errors import KernelError
 from tests.cpu.harness import build, dim, pack
 

@@ -51,7 +51,7 @@ def watch_mlir() -> None:
         return
     from numba_cuda_mlir import mlir_optimization
 
-    from adapt._compile.mlir.adapter import llvm_ir
+    from adapt._compile.mlir.compiler import llvm_ir
 
     optimize = mlir_optimization.optimize
 
@@ -69,7 +69,7 @@ def compile_ir(path: Path, name: str) -> tuple[Any, set[int]]:
     """The kernel, and the addresses that are written into its code."""
     if not path.exists():
         raise LookupError("The LLVM IR of its cubin is unknown. Pass both to Driver.register().")
-    from adapt._backends.cpu import compile_kernel
+    from adapt._cpu import compile_kernel
 
     modules = json.loads(path.read_text())
     addresses = {int(number) for text in modules for number in re.findall(r"inttoptr \(i64 (\d+) to", text)}

@@ -10,7 +10,7 @@ import types
 from typing import Any, Self
 
 from adapt import adapt
-from adapt._memory import driver
+from adapt._cuda import driver
 
 _GRAIN = 512
 _NULL = types.SimpleNamespace(ptr=0)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import tests.driver
 from adapt import DeviceError
-from adapt._memory import devices, driver
+from adapt._cuda import devices, driver
 from tests.gpu_check import steps
 
 OPTIONAL = (

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from adapt import DeviceError, adapt, kernel
-from adapt._backends.cuda import Buffer
+from adapt._arrays.libraries.numpy_arrays import NUMPY
+from adapt._arrays.view import View
+from adapt._cuda import devices, driver, streams
+from adapt._cuda.function import Buffer
 from adapt._launch.direct import WRONG_CONTEXT
-from adapt._memory import devices, driver, streams
-from adapt._memory.numpy_arrays import NUMPY
-from adapt._memory.view import View
 
 LONG = 30_000_000
 """Dependent steps that keep one thread busy for a tenth of a second or so."""

@@ -128,12 +128,12 @@ def test_star_arguments(device):
     assert fetch(out)[0] == 3
 
 
-def test_f4_a_scalar_travels_by_value():
+def test_a_scalar_travels_by_value():
     ptx = kernel(scale).ptx(Scaled(arange()))
     assert re.findall(r"\.param \.(\w+)", ptx)[array_parameters() :] in (["f32"], ["b32"])
 
 
-def test_s2_a_python_float_is_float32_in_the_kernel():
+def test_a_python_float_is_float32_in_the_kernel():
     @kernel
     def loose(x, dt: f32):
         x[cuda.grid(1)] *= dt
@@ -142,7 +142,7 @@ def test_s2_a_python_float_is_float32_in_the_kernel():
         assert "mul.f32" in ptx and ".f64" not in ptx
 
 
-def test_s1_an_annotated_parameter_is_range_checked(device):
+def test_an_annotated_parameter_is_range_checked(device):
     @kernel
     def store(n: i32, other, out):
         out[0] = n
@@ -153,7 +153,7 @@ def test_s1_an_annotated_parameter_is_range_checked(device):
         assert paths(raised) == [path]
 
 
-def test_s3_one_compile_for_many_instances(device):
+def test_one_compile_for_many_instances(device):
     k = kernel(scale)
     for n in range(1, 101):
         s = adapt(Scaled(np.ones(n, np.float32), n), to=device)
@@ -162,7 +162,7 @@ def test_s3_one_compile_for_many_instances(device):
     assert k.signatures == ["(Scaled(x=array(float32, 1d, C), dt=float32))"]
 
 
-def test_s4_classes_of_one_name_are_never_confused(device):
+def test_classes_of_one_name_are_never_confused(device):
     def define(names):
         return struct(type("Twin", (), {"__annotations__": dict.fromkeys(names, float)}))
 
@@ -186,7 +186,7 @@ def test_s4_classes_of_one_name_are_never_confused(device):
         run_once(strict, device, third(5, 3))
 
 
-def test_s8_assigning_a_field(device):
+def test_assigning_a_field(device):
     @kernel
     def count(s):
         s.dt += 1
@@ -219,7 +219,7 @@ def test_s8_assigning_a_field(device):
         (lambda k, s: double[1, 1]([s]), "s"),
     ],
 )
-def test_s10_launches_that_do_not_fit(launch, path, device, k=kernel(scale)):  # noqa: B008
+def test_launches_that_do_not_fit(launch, path, device, k=kernel(scale)):  # noqa: B008
     s = adapt(Scaled(arange()), to=device)
     with pytest.raises(LaunchError) as raised:
         launch(k, s)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from adapt import DeviceError, LaunchError, TransferWarning, adapt, default_device, kernel
-from adapt._memory import devices
+from adapt._cuda import devices
 from tests.common import Pair, S, arange, copy_a_to_b, double, fetch, paths, python
 
 

@@ -29,7 +29,7 @@ from adapt import (
     swap,
     synchronize,
 )
-from adapt._memory import driver as memory_driver
+from adapt._cuda import driver as memory_driver
 from tests.common import Pair, S, arange, copy_a_to_b, double, fetch, paths, side_stream, view
 
 

@@ -8,7 +8,7 @@ import pytest
 from numba.cuda.cudadrv.devicearray import DeviceNDArray
 
 from adapt import DeviceError, LaunchError, adapt, graph, kernel, synchronize
-from adapt._memory import driver
+from adapt._cuda import driver
 from tests.common import Pair, S, arange, copy_a_to_b, cuda_interface, double, fetch
 
 cupy = pytest.importorskip("cupy")

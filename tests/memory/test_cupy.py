@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 
 from adapt import DeviceError, KernelError, adapt
-from adapt._memory import cupy_arrays, dlpack, driver
+from adapt._arrays import dlpack
+from adapt._arrays.libraries import cupy_arrays
+from adapt._cuda import driver
 from tests.common import Pair, S, arange, copy_a_to_b, double, fetch, side_stream, view
 
 cupy = pytest.importorskip("cupy")

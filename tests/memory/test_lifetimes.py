@@ -10,8 +10,8 @@ from numba import cuda
 from numba.cuda.cudadrv.devicearray import DeviceNDArray
 
 from adapt import LaunchError, adapt, graph, kernel, synchronize
-from adapt._memory import driver as memory_driver
-from adapt._memory.numpy_arrays import NUMPY
+from adapt._arrays.libraries.numpy_arrays import NUMPY
+from adapt._cuda import driver as memory_driver
 from tests.common import Exported, Pair, S, arange, copy_a_to_b, cuda_interface, double, fetch, side_stream, view
 
 pytestmark = pytest.mark.driver

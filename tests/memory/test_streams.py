@@ -10,7 +10,7 @@ import pytest
 from numba import cuda
 
 from adapt import adapt, synchronize
-from adapt._memory import dlpack
+from adapt._arrays import dlpack
 from tests.common import Exported, Pair, S, arange, copy_a_to_b, cuda_interface, double, fetch, side_stream, view
 
 pytestmark = [pytest.mark.driver, pytest.mark.usefixtures("numba_arrays")]
@@ -50,7 +50,7 @@ def test_every_kind_of_stream(form, driver):
 
 
 @pytest.mark.parametrize("export", [lambda x: x, cuda_interface], ids=["Numba", "interface"])
-def test_a12_an_array_from_another_stream(export, driver):
+def test_an_array_from_another_stream(export, driver):
     first, second = side_stream(), side_stream()
     out = adapt(np.zeros(32, np.float32), to="cuda", stream=second)
     for pair, stream in [(lambda x: Pair(x, out), first), (lambda x: Pair(out, x), second)]:
@@ -64,7 +64,7 @@ def test_a12_an_array_from_another_stream(export, driver):
 @pytest.mark.parametrize("to", ["cpu", "cuda:0", "cuda:1"])
 @pytest.mark.parametrize("copy", [None, True])
 @pytest.mark.parametrize("named", [False, True])
-def test_a12_transfers_follow_the_producer(to, copy, named, driver):
+def test_transfers_follow_the_producer(to, copy, named, driver):
     x, stream = cuda_interface(doubled_on(side_stream())), side_stream() if named else None
     syncs = driver.counts.host_syncs
     moved = adapt(x, to=to, copy=copy, stream=stream)
@@ -102,7 +102,7 @@ def test_pinned_sources(driver):
     assert held and fetch(moved)[0] == 2 and alive() is None
 
 
-def test_a10_a_foreign_array_lives_until_its_kernel_has_run(driver):
+def test_a_foreign_array_lives_until_its_kernel_has_run(driver):
     x, out = cuda_interface(adapt(arange(), to="cuda")), adapt(np.zeros(32), to="cuda")
     copy_a_to_b.over(32)(Pair(x, out))
     alive = weakref.ref(x)

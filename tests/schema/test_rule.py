@@ -34,7 +34,7 @@ def load(source, tmp_path, monkeypatch):
     return module
 
 
-@pytest.mark.parametrize("future", ["", "from __future__ import annotations\n"], ids=["objects", "S6 strings"])
+@pytest.mark.parametrize("future", ["", "from __future__ import annotations\n"], ids=["objects", "strings"])
 @pytest.mark.parametrize("name", CASES)
 def test_corpus(name, future, tmp_path, monkeypatch):
     if name in corpus.CASES:
@@ -71,7 +71,7 @@ class Concrete:
     x: np.ndarray
 
 
-def test_f1_a_plain_dataclass_is_refused_wherever_it_first_appears(device):
+def test_a_plain_dataclass_is_refused_wherever_it_first_appears(device):
     def annotated(s: Concrete):
         pass
 
@@ -89,13 +89,13 @@ def test_f1_a_plain_dataclass_is_refused_wherever_it_first_appears(device):
 
 
 @pytest.mark.driver
-def test_f1_nothing_is_copied_first(driver):
+def test_nothing_is_copied_first(driver):
     with pytest.raises(StructDefinitionError):
         adapt((arange(), Concrete(arange())), to="cuda")
     assert (driver.counts.htod, driver.counts.dtoh, driver.counts.allocations) == (0, 0, 0)
 
 
-def test_s6_a_name_that_exists_only_for_type_checkers_is_named():
+def test_a_name_that_exists_only_for_type_checkers_is_named():
     with pytest.raises(StructDefinitionError, match="'decimal' is not defined") as raised:
 
         @struct
@@ -111,7 +111,7 @@ def test_s6_a_name_that_exists_only_for_type_checkers_is_named():
     assert Kept(1).x == 1
 
 
-def test_s6_classes_inside_a_function_see_its_names():
+def test_classes_inside_a_function_see_its_names():
     def define():
         narrow = f32
 

@@ -43,7 +43,7 @@ def holder(hint):
         ({"order": ([],)}, "Mesh.order: expected a hashable"),
     ],
 )
-def test_f5_a_value_that_does_not_fit_is_refused_at_once(changes, message):
+def test_a_value_that_does_not_fit_is_refused_at_once(changes, message):
     with pytest.raises(FieldError, match=message):
         mesh(**changes)
 
@@ -63,7 +63,7 @@ def test_every_fault_is_in_one_error():
         (np.complex64, 1e40j), (tuple[i32, i32], (1, 2, 3)), (i32, Fraction(1, 2)),
     ],
 )  # fmt: skip
-def test_s1_scalars_out_of_range(hint, value):
+def test_scalars_out_of_range(hint, value):
     with pytest.raises(FieldError) as raised:
         holder(hint)(value)
     assert paths(raised) == ["Holder.v"]

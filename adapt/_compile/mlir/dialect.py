@@ -8,8 +8,8 @@ import re
 from collections.abc import Callable
 from string import Template
 
-from adapt._compile.effects import operands
 from adapt._compile.mlir.faults import EXIT, REPORT
+from adapt._llvm.effects import operands
 
 _FUNCTION = re.compile(r"^(define .*\{\n)((?:(?!\}).*\n)*)", re.M)
 _SHARED_GLOBAL = re.compile(r'^(@[-\w$.]+|@"[^"]*") = .*addrspace\(3\) global', re.M)

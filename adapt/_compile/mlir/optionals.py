@@ -18,8 +18,8 @@ from numba_cuda_mlir.numba_cuda import types
 from adapt._compile.hooks import wrapped
 from adapt._compile.mlir import faults
 from adapt._compile.mlir.operands import temporary
-from adapt._compile.structs.blueprint import holds_struct
 from adapt._compile.structs.rewriter import copied
+from adapt._compile.structs.struct_type import holds_struct
 
 _VALUE, _IS_THERE = 0, 1
 

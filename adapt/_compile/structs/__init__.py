@@ -3,11 +3,11 @@
 Before compiling:
 
     usage       which fields the body can read; `selection` drops the rest
-    blueprint   the named tuple that stands for a struct; `naming` prints its type
+    struct_type the named tuple that stands for a struct; `naming` prints its type
 
 While compiling, for the kernel and for each function that it calls:
 
-    probe       a trial type inference, which hands each statement to `desugar`
+    lower_structs  a trial type inference, which hands each statement to `desugar`
     desugar     sends it on to `attributes`, `calls` or `operators`, and refuses every other use of a struct
     construct   builds a struct, from a call of its class or from a constant
     enums       flags, and enums whose values are not numbers

@@ -6,16 +6,16 @@ import operator
 import types
 from typing import Any, NamedTuple
 
+from adapt._abi.arg_types import Constant
+from adapt._arrays.detect import library_of
 from adapt._compile import members
-from adapt._compile.layout import Constant
 from adapt._compile.structs import construct, enums, operators
-from adapt._compile.structs.blueprint import Blueprint, holds_struct, tuple_class
 from adapt._compile.structs.construct import define
 from adapt._compile.structs.folding import UNKNOWN
 from adapt._compile.structs.naming import with_struct_names
 from adapt._compile.structs.rewriter import Refusal, Rewriter, TypesDiffer
+from adapt._compile.structs.struct_type import StructType, holds_struct, tuple_class
 from adapt._errors import did_you_mean
-from adapt._memory.arrays import library_of
 from adapt._schema.classes import is_struct_class
 
 WHY_TYPES_DIFFER = "Structs differ in type when their classes, static() values, None fields or arrays' types do."
@@ -51,8 +51,8 @@ def attribute(code: Rewriter, target: Any, owner: Any, name: str) -> None:
             code.emit("getattr", enums.code_of(code, owner), name, target=target)
         else:
             enums.attribute(code, target, owner, name)
-    elif blueprint := code.struct(owner):
-        _field_or_member(code, target, owner, blueprint, name)
+    elif struct := code.struct(owner):
+        _field_or_member(code, target, owner, struct, name)
     elif isinstance(value, Super):
         member = next((vars(base)[name] for base in value.bases if name in vars(base)), None)
         if not members.python_function(member):
@@ -87,28 +87,28 @@ def _holds_array(value: Any) -> bool:
     return any(map(_holds_array, value)) if isinstance(value, tuple) else library_of(value) is not None
 
 
-def _field_or_member(code: Rewriter, target: Any, owner: Any, blueprint: Blueprint, name: str) -> None:
-    fields = getattr(blueprint.cls, "_fields", ()) if blueprint.is_tuple else ()
+def _field_or_member(code: Rewriter, target: Any, owner: Any, struct: StructType, name: str) -> None:
+    fields = getattr(struct.cls, "_fields", ()) if struct.is_tuple else ()
     key = fields.index(name) if name in fields else name
-    if key in blueprint.slots or key in blueprint.fixed:
-        _field(code, target, owner, blueprint, key, f"{code.path(owner)}.{name}")
-    elif (member := members.lookup(blueprint.cls, name)) is not members.MISSING and name not in blueprint.keys:
-        _member(code, target, owner, blueprint.cls, name, member)
+    if key in struct.slots or key in struct.fixed:
+        _field(code, target, owner, struct, key, f"{code.path(owner)}.{name}")
+    elif (member := members.lookup(struct.cls, name)) is not members.MISSING and name not in struct.keys:
+        _member(code, target, owner, struct.cls, name, member)
     else:
-        names = [*map(str, blueprint.keys), *(n for n in dir(blueprint.cls) if not n.startswith("_"))]
-        fix = did_you_mean(name, names, 0.5) or f"Its fields are {', '.join(map(str, blueprint.keys[:20]))}."
-        raise Refusal(f"{code.path(owner)}.{name}", f"a field of {blueprint.cls.__name__}", repr(name), fix)
+        names = [*map(str, struct.keys), *(n for n in dir(struct.cls) if not n.startswith("_"))]
+        fix = did_you_mean(name, names, 0.5) or f"Its fields are {', '.join(map(str, struct.keys[:20]))}."
+        raise Refusal(f"{code.path(owner)}.{name}", f"a field of {struct.cls.__name__}", repr(name), fix)
 
 
-def _field(code: Rewriter, target: Any, owner: Any, blueprint: Blueprint, key: Any, path: str) -> None:
+def _field(code: Rewriter, target: Any, owner: Any, struct: StructType, key: Any, path: str) -> None:
     code.paths[target.name] = path
-    fixed = blueprint.fixed.get(key)
+    fixed = struct.fixed.get(key)
     if fixed is None:
         if not code.may_be_none(owner):
-            kind = code.type_of(owner)[list(blueprint.slots).index(key)]
+            kind = code.type_of(owner)[list(struct.slots).index(key)]
             if not isinstance(kind, code.types.Optional | code.types.NoneType):
                 code.never_none.add(target.name)
-        code.emit("getattr", owner, blueprint.slots[key], target=target)
+        code.emit("getattr", owner, struct.slots[key], target=target)
     elif isinstance(fixed, Constant):
         define(code, target, fixed.value)
     else:
@@ -133,13 +133,13 @@ def _member(code: Rewriter, target: Any, owner: Any, cls: Any, name: str, member
 
 
 def item(code: Rewriter, target: Any, node: Any) -> None:
-    whole, blueprint = node.value, code.struct(node.value)
+    whole, struct = node.value, code.struct(node.value)
     index = node.index if node.op == "getitem" else node.index_var or code.load(node.index)
     key = node.index if node.op == "static_getitem" else code.value(index)
-    if blueprint and blueprint.is_tuple:
-        _field(code, target, whole, blueprint, blueprint.keys[key], f"{code.path(whole)}[{key}]")
+    if struct and struct.is_tuple:
+        _field(code, target, whole, struct, struct.keys[key], f"{code.path(whole)}[{key}]")
         return
-    if blueprint or code.special_method(whole, "__getitem__"):
+    if struct or code.special_method(whole, "__getitem__"):
         operators.special(code, whole, "__getitem__", [index], target)
         return
     code.emitted.clear()

@@ -10,14 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from adapt._compile import enum_codes, members
+from adapt._abi import enum_codes
+from adapt._compile import members
 from adapt._compile.intrinsics import GRID_RANKS
 from adapt._compile.structs import construct, enums, folding, loosening, operators, unroll
 from adapt._compile.structs.attributes import Super
-from adapt._compile.structs.blueprint import holds_struct
 from adapt._compile.structs.construct import define
 from adapt._compile.structs.folding import UNKNOWN
 from adapt._compile.structs.rewriter import Refusal, Rewriter
+from adapt._compile.structs.struct_type import holds_struct
 from adapt._schema.classes import is_struct_class, origin_and_args
 
 _TAKE_INTEGERS = ("ceil", "floor", "gcd", "ldexp", "pow", "trunc")
@@ -96,7 +97,7 @@ def _folded(code: Rewriter, target: Any, function: Any, args: list[Any]) -> bool
 
 
 def _of_one_argument(code: Rewriter, target: Any, function: Any, arg: Any) -> bool:
-    blueprint, kind = code.struct(arg), code.type_of(arg)
+    struct, kind = code.struct(arg), code.type_of(arg)
     if unroll.is_marker(function):
         code.assign(arg, target)
         code.copy_facts(target, arg)
@@ -104,11 +105,9 @@ def _of_one_argument(code: Rewriter, target: Any, function: Any, arg: Any) -> bo
         loosening.rebuild(code, arg, kind, target)
     elif function is bool and operators.has_own_truth(code, arg):
         operators.truth(code, arg, target)
-    elif function is len and blueprint and blueprint.is_tuple:
-        define(code, target, len(blueprint.keys))
-    elif _is_among(function, (*members.BUILT_IN,)) and (
-        blueprint or code.special_method(arg, members.BUILT_IN[function])
-    ):
+    elif function is len and struct and struct.is_tuple:
+        define(code, target, len(struct.keys))
+    elif _is_among(function, (*members.BUILT_IN,)) and (struct or code.special_method(arg, members.BUILT_IN[function])):
         operators.special(code, arg, members.BUILT_IN[function], [], target)
     elif function is len and isinstance(kind, code.types.BaseTuple) and (holds_struct(kind) or len(set(kind)) != 1):
         define(code, target, len(kind))  # so that a loop over its indices can be unrolled

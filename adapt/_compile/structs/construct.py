@@ -7,20 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from adapt._compile import enum_codes, layout, members, read_only
+from adapt._abi import arg_types, enum_codes
+from adapt._arrays.detect import library_of
+from adapt._compile import members, read_only
 from adapt._compile.structs import folding
-from adapt._compile.structs.blueprint import enum_class, tuple_class
 from adapt._compile.structs.folding import UNKNOWN
 from adapt._compile.structs.rewriter import Refusal, Rewriter
+from adapt._compile.structs.struct_type import enum_class, tuple_class
 from adapt._errors import Problem, StructDefinitionError
-from adapt._memory.arrays import library_of
 from adapt._schema import classes, scalars
 from adapt._schema.forms import Form, InstanceForm, ItemsForm, OptionalForm, ScalarForm, TupleForm
 from adapt._schema.schema import Field, schema_of
 from adapt._schema.specifiers import ArraySpec, HostSpec, StaticSpec
 from adapt._schema.values import UNSET, ValueCheck
 
-Fixed = layout.Constant | layout.Unreadable
+Fixed = arg_types.Constant | arg_types.Unreadable
 _CONVERT = "Convert the value first."
 
 
@@ -79,7 +80,7 @@ def constant(code: Rewriter, value: Any, target: Any = None) -> Any:
 
 def _part_of_constant(code: Rewriter, field: Field, value: Any) -> Any:
     if isinstance(field.spec, HostSpec):
-        return layout.HOST_FIELD
+        return arg_types.HOST_FIELD
     return _fixed(value) if isinstance(field.spec, StaticSpec) else _as_data(code, value)
 
 
@@ -94,15 +95,15 @@ def _as_data(code: Rewriter, value: Any) -> Any:
 
 def _fixed(value: Any) -> Fixed:
     if value is UNSET:
-        return layout.UNSET_FIELD
+        return arg_types.UNSET_FIELD
     try:
-        return layout.constant(value)
+        return arg_types.constant(value)
     except TypeError:
-        return layout.unreadable_value(value)
+        return arg_types.unreadable_value(value)
 
 
 def _assemble(code: Rewriter, cls: type, parts: dict[Any, Any], target: Any) -> Any:
-    """Each part is a variable, or the layout of a field that is not data."""
+    """Each part is a variable, or the arg_type of a field that is not data."""
     data = {name: part for name, part in parts.items() if not isinstance(part, Fixed)}
     fixed = tuple((name, part) for name, part in parts.items() if isinstance(part, Fixed))
     return code.call(tuple_class(cls, tuple(parts), tuple(data), fixed), list(data.values()), target)
@@ -119,10 +120,10 @@ def construct(code: Rewriter, cls: Any, args: list[Any], keywords: dict[str, Any
 
 
 def replace(code: Rewriter, old: Any, changes: dict[str, Any], target: Any) -> None:
-    blueprint = code.struct(old)
-    if blueprint is None or not dataclasses.is_dataclass(blueprint.cls):
-        raise Refusal("replace()", "a struct", blueprint.cls.__name__ if blueprint else str(code.type_of(old)))
-    cls: Any = blueprint.cls
+    struct = code.struct(old)
+    if struct is None or not dataclasses.is_dataclass(struct.cls):
+        raise Refusal("replace()", "a struct", struct.cls.__name__ if struct else str(code.type_of(old)))
+    cls: Any = struct.cls
     _refuse_own_constructor(cls)
     fields = schema_of(cls).fields
     taken = [name for name in fields if cls.__dataclass_fields__[name].init]
@@ -134,7 +135,7 @@ def replace(code: Rewriter, old: Any, changes: dict[str, Any], target: Any) -> N
         if name in changes or name not in taken:
             parts[name] = _part(code, cls, field, changes.get(name))
         else:
-            parts[name] = blueprint.fixed.get(name) or code.emit("getattr", old, blueprint.slots[name])
+            parts[name] = struct.fixed.get(name) or code.emit("getattr", old, struct.slots[name])
     _assemble(code, cls, parts, target)
 
 
@@ -148,7 +149,7 @@ def _part(code: Rewriter, cls: Any, field: Field, variable: Any) -> Any:
     """One field, from a variable, or from its default if that is None."""
     path = f"{cls.__name__}.{field.name}"
     if isinstance(field.spec, HostSpec):
-        return layout.HOST_FIELD
+        return arg_types.HOST_FIELD
     value = cls.__dataclass_fields__[field.name].default if variable is None else code.value(variable)
     if classes.is_missing(value):
         raise Refusal(path, "a value", "none: a default_factory cannot run in a kernel")
@@ -162,7 +163,7 @@ def _part(code: Rewriter, cls: Any, field: Field, variable: Any) -> Any:
         return _part_of_constant(code, field, value)
     actual = code.type_of(variable)
     if isinstance(actual, code.types.NoneType):
-        return layout.NONE
+        return arg_types.NONE
     if isinstance(field.spec, ArraySpec):
         _check_array(code, actual, field.spec, path)
         if field.spec.readonly:

@@ -6,10 +6,10 @@ A use that is not listed here is refused, which is what keeps a struct from ever
 from typing import Any
 
 from adapt._compile.structs import attributes, calls, construct, enums, folding, operators, unroll
-from adapt._compile.structs.blueprint import blueprint_of
 from adapt._compile.structs.construct import define
 from adapt._compile.structs.naming import with_struct_names
 from adapt._compile.structs.rewriter import Refusal, Rewriter, TypesDiffer, copied, operation
+from adapt._compile.structs.struct_type import struct_type_of
 
 _BY_VALUE = "Structs pass by value, so the change would be lost: keep it in a one-element array."
 
@@ -71,10 +71,10 @@ def _assign(code: Rewriter, target: Any, node: Any) -> None:
 
 
 def _argument(code: Rewriter, target: Any, node: Any) -> None:
-    kind, blueprint = code.type_of(node), code.struct(node)
+    kind, struct = code.type_of(node), code.struct(node)
     code.arguments[node.index] = target
-    if blueprint and blueprint.cls is type:
-        define(code, target, blueprint.keys[0])
+    if struct and struct.cls is type:
+        define(code, target, struct.keys[0])
     elif isinstance(kind, code.types.Omitted):
         if construct.needs_building(kind.value):
             define(code, target, kind.value)
@@ -137,7 +137,7 @@ def _same_structs(code: Rewriter, a: Any, b: Any) -> bool:
     a, b = (kind.type if isinstance(kind, code.types.Optional) else kind for kind in (a, b))
     if a == b or isinstance(a, code.types.NoneType) or isinstance(b, code.types.NoneType):
         return True
-    if blueprint_of(a) is not blueprint_of(b):
+    if struct_type_of(a) is not struct_type_of(b):
         return False
     if isinstance(a, code.types.BaseTuple) and isinstance(b, code.types.BaseTuple):
         return all(_same_structs(code, x, y) for x, y in zip(a, b, strict=False))

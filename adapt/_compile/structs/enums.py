@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from adapt._compile import enum_codes
+from adapt._abi import enum_codes
 from adapt._compile.structs import construct
-from adapt._compile.structs.blueprint import blueprint_of, enum_class
 from adapt._compile.structs.rewriter import Refusal, Rewriter
+from adapt._compile.structs.struct_type import enum_class, struct_type_of
 
 _EQUAL, _UNEQUAL = (operator.eq, operator.is_), (operator.ne, operator.is_not)
 _BITWISE = operator.and_, operator.or_, operator.xor
@@ -19,8 +19,8 @@ _BITWISE = operator.and_, operator.or_, operator.xor
 
 def class_of(code: Rewriter, variable: Any) -> Any:
     """The variable's enum, if it is one of these."""
-    blueprint = code.struct(variable)
-    return blueprint.cls if blueprint and blueprint.is_enum else None
+    struct = code.struct(variable)
+    return struct.cls if struct and struct.is_enum else None
 
 
 def is_int_flag(code: Rewriter, variable: Any) -> bool:
@@ -119,8 +119,8 @@ def binary(code: Rewriter, target: Any, function: Any, left: Any, right: Any) ->
 
 
 def _is_enum(kind: Any) -> bool:
-    blueprint = blueprint_of(kind)
-    return bool(blueprint and blueprint.is_enum)
+    struct = struct_type_of(kind)
+    return bool(struct and struct.is_enum)
 
 
 def _bits(code: Rewriter, variable: Any, cls: type) -> Any:

@@ -6,10 +6,10 @@ Such a field is otherwise a constant, so that it can decide a branch, and a cons
 import enum
 from typing import Any
 
-from adapt._compile.layout import Constant
+from adapt._abi.arg_types import Constant
 from adapt._compile.structs import construct
-from adapt._compile.structs.blueprint import Blueprint, blueprint_of, tuple_class
 from adapt._compile.structs.rewriter import Rewriter, copied, operation
+from adapt._compile.structs.struct_type import StructType, struct_type_of, tuple_class
 from adapt._schema import classes
 from adapt._schema.specifiers import StaticSpec
 
@@ -41,13 +41,13 @@ def rebuild(code: Rewriter, variable: Any, kind: Any, target: Any = None) -> Any
     if not _has_loose_enum(code, kind):
         return code.assign(variable, target)
     items = [rebuild(code, code.item(variable, index), inner) for index, inner in enumerate(kind)]
-    if blueprint := blueprint_of(kind):
-        loose = _loose_enums(blueprint)
-        parts = dict(zip(blueprint.slots, items, strict=True))
+    if struct := struct_type_of(kind):
+        loose = _loose_enums(struct)
+        parts = dict(zip(struct.slots, items, strict=True))
         parts |= {key: construct.constant(code, member) for key, member in loose.items()}
-        data = tuple(key for key in blueprint.keys if key in parts)
-        fixed = tuple((key, part) for key, part in blueprint.fixed.items() if key not in loose)
-        return code.call(tuple_class(blueprint.cls, blueprint.keys, data, fixed), [parts[key] for key in data], target)
+        data = tuple(key for key in struct.keys if key in parts)
+        fixed = tuple((key, part) for key, part in struct.fixed.items() if key not in loose)
+        return code.call(tuple_class(struct.cls, struct.keys, data, fixed), [parts[key] for key in data], target)
     if isinstance(kind, code.types.BaseNamedTuple):
         return code.call(kind.instance_class, items, target)
     return code.emit("build_tuple", items, target=target)
@@ -56,15 +56,15 @@ def rebuild(code: Rewriter, variable: Any, kind: Any, target: Any = None) -> Any
 def _has_loose_enum(code: Rewriter, kind: Any) -> bool:
     if not isinstance(kind, code.types.BaseTuple):
         return False
-    blueprint = blueprint_of(kind)
-    return bool(blueprint and _loose_enums(blueprint)) or any(_has_loose_enum(code, inner) for inner in set(kind))
+    struct = struct_type_of(kind)
+    return bool(struct and _loose_enums(struct)) or any(_has_loose_enum(code, inner) for inner in set(kind))
 
 
-def _loose_enums(blueprint: Blueprint) -> dict[Any, enum.Enum]:
+def _loose_enums(struct: StructType) -> dict[Any, enum.Enum]:
     """The fields that are constants without having been declared static()."""
-    found = {key: part.value for key, part in blueprint.fixed.items() if isinstance(part, Constant)}
+    found = {key: part.value for key, part in struct.fixed.items() if isinstance(part, Constant)}
     found = {key: value for key, value in found.items() if isinstance(value, enum.Enum)}
-    if not found or not classes.is_struct_class(blueprint.cls):
+    if not found or not classes.is_struct_class(struct.cls):
         return {}
-    static = {name for name, spec, _ in classes.declared_fields(blueprint.cls) if isinstance(spec, StaticSpec)}
+    static = {name for name, spec, _ in classes.declared_fields(struct.cls) if isinstance(spec, StaticSpec)}
     return {key: value for key, value in found.items() if key not in static}

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from adapt._compile.layout import ArrayLeaf, Constant, Group, Layout, ScalarLeaf
-from adapt._compile.structs import blueprint
-from adapt._compile.structs.blueprint import Blueprint
+from adapt._abi.arg_types import ArgType, ArrayType, Constant, Group, ScalarType
+from adapt._compile.structs import struct_type
+from adapt._compile.structs.struct_type import StructType
 
 _TUPLE_CLASS = re.compile(r"struct_\w+_\d+")
 
@@ -29,29 +29,29 @@ class Names:
     def of_constant(self, constant: Constant) -> str:
         return self.of(constant, repr(constant.value))
 
-    def of_struct(self, struct: Blueprint) -> str:
+    def of_struct(self, struct: StructType) -> str:
         """Like `Grid[order=2, mask=None]`: the class, and its fields that are constants."""
         fixed = [f"{key}={self.of_constant(v)}" for key, v in struct.fixed.items() if isinstance(v, Constant)]
         return self.of(struct, self.of_class(struct.cls) + f"[{', '.join(fixed)}]" * bool(fixed))
 
-    def of_layout(self, layout: Layout) -> str:
-        match layout:
-            case ArrayLeaf(dtype, ndim, order, split_elements):
+    def of_arg_type(self, arg_type: ArgType) -> str:
+        match arg_type:
+            case ArrayType(dtype, ndim, order, split_elements):
                 return f"array({dtype}, {ndim}d, {order}{', steps of part of an element' * split_elements})"
-            case ScalarLeaf(dtype, cls):
+            case ScalarType(dtype, cls):
                 return self.of_class(cls) if cls else str(dtype)
             case Constant():
-                return self.of_constant(layout)
+                return self.of_constant(arg_type)
             case Group(cls, children):
-                fields = ", ".join(f"{key}={self.of_layout(child)}" for key, child in children.items())
+                fields = ", ".join(f"{key}={self.of_arg_type(child)}" for key, child in children.items())
                 return f"{self.of_class(cls)}({fields})"
         return "?"
 
 
-def signatures(argument_lists: Iterable[tuple[Layout, ...]]) -> Iterator[str]:
+def signatures(argument_lists: Iterable[tuple[ArgType, ...]]) -> Iterator[str]:
     names = Names()
     for arguments in argument_lists:
-        yield names.of(arguments, f"({', '.join(map(names.of_layout, arguments))})")
+        yield names.of(arguments, f"({', '.join(map(names.of_arg_type, arguments))})")
 
 
 def with_struct_names(text: str) -> str:
@@ -59,7 +59,7 @@ def with_struct_names(text: str) -> str:
     names = Names()
 
     def name(found: re.Match[str]) -> str:
-        made = blueprint.by_name.get(found[0])
+        made = struct_type.by_name.get(found[0])
         return names.of_struct(made.__adapt__) if made else found[0]
 
     return _TUPLE_CLASS.sub(name, text)

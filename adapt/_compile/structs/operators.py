@@ -6,9 +6,9 @@ from typing import Any
 
 from adapt._compile import members
 from adapt._compile.structs import enums
-from adapt._compile.structs.blueprint import holds_struct
 from adapt._compile.structs.construct import define, fold
 from adapt._compile.structs.rewriter import Refusal, Rewriter
+from adapt._compile.structs.struct_type import holds_struct
 
 _COMPARISONS = operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge
 _IDENTITY = operator.is_, operator.is_not
@@ -137,11 +137,11 @@ def _call_method(code: Rewriter, target: Any, written: Any, function: Any, left:
 
 def _has_own_unreachable_method(code: Rewriter, owner: Any, name: str) -> bool:
     """Whether Python would stop at a method that no kernel can call, such as the `__eq__` that a dataclass gets."""
-    blueprint = code.struct(owner)
-    if blueprint is None or blueprint.is_enum:
+    struct = code.struct(owner)
+    if struct is None or struct.is_enum:
         return False
     name = "__eq__" if name == "__ne__" else name
-    return any(name in vars(base) for base in blueprint.cls.__mro__[:-1])
+    return any(name in vars(base) for base in struct.cls.__mro__[:-1])
 
 
 def _right_goes_first(left: type | None, right: type | None, mirrored: str, is_comparison: bool) -> bool:

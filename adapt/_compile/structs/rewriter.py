@@ -7,10 +7,10 @@ from typing import Any
 
 from adapt._compile import members
 from adapt._compile.compiler import Compiler
-from adapt._compile.foreign import twin
+from adapt._compile.cross_compiler import twin
 from adapt._compile.structs import folding
-from adapt._compile.structs.blueprint import Blueprint, blueprint_of, holds_struct
 from adapt._compile.structs.folding import UNKNOWN
+from adapt._compile.structs.struct_type import StructType, holds_struct, struct_type_of
 from adapt._schema.annotations import scalar_type_of
 
 
@@ -58,13 +58,13 @@ class Rewriter:
     def type_of(self, variable: Any) -> Any:
         return self.new_types[variable.name] if variable.name in self.new_types else self._inferred_type(variable)
 
-    def struct(self, variable: Any) -> Blueprint | None:
-        return blueprint_of(self.type_of(variable))
+    def struct(self, variable: Any) -> StructType | None:
+        return struct_type_of(self.type_of(variable))
 
     def class_of(self, variable: Any) -> type | None:
         """The user's class of a struct, or of a named tuple."""
-        if blueprint := self.struct(variable):
-            return blueprint.cls
+        if struct := self.struct(variable):
+            return struct.cls
         kind = self.type_of(variable)
         return kind.instance_class if isinstance(kind, self.types.BaseNamedTuple) else None
 
@@ -77,8 +77,8 @@ class Rewriter:
         return isinstance(self.type_of(variable), self.types.Optional)
 
     def path(self, variable: Any) -> str:
-        blueprint = self.struct(variable)
-        return self.paths.get(variable.name) or (blueprint.cls.__name__ if blueprint else variable.unversioned_name)
+        struct = self.struct(variable)
+        return self.paths.get(variable.name) or (struct.cls.__name__ if struct else variable.unversioned_name)
 
     def value(self, variable: Any) -> Any:
         return self.known.get(variable.name, UNKNOWN)
@@ -157,9 +157,9 @@ class Rewriter:
         """For an operation that passes a tuple's items on without looking at them."""
         self.refuse_methods(variables)
         for variable in variables:
-            if blueprint := self.struct(variable):
-                if blueprint.is_enum:
-                    raise Refusal(self.path(variable), "a number here", f"a {blueprint.cls.__name__}")
+            if struct := self.struct(variable):
+                if struct.is_enum:
+                    raise Refusal(self.path(variable), "a number here", f"a {struct.cls.__name__}")
                 raise Refusal(self.path(variable), "one of its fields here", "the whole struct")
 
     def refuse_methods(self, variables: Sequence[Any]) -> None:

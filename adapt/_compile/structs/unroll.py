@@ -10,8 +10,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from adapt._compile.structs.blueprint import blueprint_of
 from adapt._compile.structs.rewriter import Rewriter, copied, operation
+from adapt._compile.structs.struct_type import struct_type_of
 
 _LONGEST_RANGE = 1024
 
@@ -94,7 +94,7 @@ class _Function:
         kind, types = self.code.type_of(variable), self.code.types
         if kind is None:
             return isinstance(self.code.value(variable), tuple)
-        is_tuple = isinstance(kind, types.BaseTuple) and not blueprint_of(kind)
+        is_tuple = isinstance(kind, types.BaseTuple) and not struct_type_of(kind)
         return is_tuple and len(set(map(types.unliteral, kind))) != 1
 
     def _is_empty(self, kind: Any) -> bool:

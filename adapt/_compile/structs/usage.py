@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from adapt._abi.arg_types import ArgType, Constant, Group
 from adapt._compile import bytecode, members
 from adapt._compile.compiler import Compiler
-from adapt._compile.layout import Constant, Group, Layout
 from adapt._compile.structs import unroll
 
 
@@ -19,26 +19,26 @@ from adapt._compile.structs import unroll
 class Use:
     """How one place in the arguments is used."""
 
-    layout: Layout
+    arg_type: ArgType
     children: dict[Any, "Use"] = field(default_factory=dict)
     whole: bool = False
-    others: set[Layout] = field(default_factory=set)
-    """The layouts of the other places that share a variable with it, whose type it must have."""
+    others: set[ArgType] = field(default_factory=set)
+    """The kinds of the other places that share a variable with it, whose type it must have."""
 
     def child(self, key: Any) -> "Use":
-        assert isinstance(self.layout, Group)
+        assert isinstance(self.arg_type, Group)
         if key not in self.children:
-            self.children[key] = Use(self.layout.children[key])
+            self.children[key] = Use(self.arg_type.children[key])
         return self.children[key]
 
     def absorb(self, other: "Use") -> bool:
         """Takes on the uses of a place that must have the same type. Returns whether that added any."""
-        others = {other.layout, *other.others}
+        others = {other.arg_type, *other.others}
         changed = (other.whole and not self.whole) or not others <= self.others
         self.whole |= other.whole
         self.others |= others
         for key, use in list(other.children.items()):
-            if isinstance(self.layout, Group) and key in self.layout.children:
+            if isinstance(self.arg_type, Group) and key in self.arg_type.children:
                 changed |= key not in self.children
                 changed |= self.child(key).absorb(use)
         return changed
@@ -69,13 +69,13 @@ _ON_ONE_VALUE = (
 )  # fmt: skip
 
 
-def analyse(compiler: Compiler, function: Any, arguments: tuple[Layout, ...]) -> list[Use]:
-    uses = [Use(layout, whole=not isinstance(layout, Group)) for layout in arguments]
+def analyse(compiler: Compiler, function: Any, arguments: tuple[ArgType, ...]) -> list[Use]:
+    uses = [Use(arg_type, whole=not isinstance(arg_type, Group)) for arg_type in arguments]
     analysis = _Analysis(compiler)
     names = inspect.signature(function).parameters
     for parameter, use in zip(names.values(), uses, strict=True):
-        if parameter.kind is parameter.VAR_POSITIONAL and isinstance(use.layout, Group):
-            for key in use.layout.keys:  # Numba takes `*args` only as a plain tuple, so none may be left out
+        if parameter.kind is parameter.VAR_POSITIONAL and isinstance(use.arg_type, Group):
+            for key in use.arg_type.keys:  # Numba takes `*args` only as a plain tuple, so none may be left out
                 use.child(key)
     analysis.follow(function, {name: frozenset([use]) for name, use in zip(names, uses, strict=True) if not use.whole})
     changed = True
@@ -226,17 +226,17 @@ class _Body:
     def _attribute(self, places: frozenset[Use], name: str) -> _Value:
         found: list[_Value] = []
         for use in places:
-            layout = use.layout
-            if not isinstance(layout, Group):
+            arg_type = use.arg_type
+            if not isinstance(arg_type, Group):
                 found.append(None)
-            elif name in layout.children:
+            elif name in arg_type.children:
                 found.append(frozenset([use.child(name)]))
-            elif name in (fields := getattr(layout.cls, "_fields", ())) and layout.is_tuple:
+            elif name in (fields := getattr(arg_type.cls, "_fields", ())) and arg_type.is_tuple:
                 found.append(frozenset([use.child(fields.index(name))]))
-            elif layout.is_tuple:
+            elif arg_type.is_tuple:
                 use.whole = True
                 found.append(None)
-            elif members.is_property(member := members.lookup(layout.cls, name)):
+            elif members.is_property(member := members.lookup(arg_type.cls, name)):
                 self.analysis.call(member, [frozenset([use])], {})
                 found.append(None)
             else:
@@ -252,7 +252,7 @@ class _Body:
             return self._elements(places)
         found: list[_Value] = []
         for use in places:
-            count = len(use.layout.children)  # type: ignore[union-attr]
+            count = len(use.arg_type.children)  # type: ignore[union-attr]
             if type(index.value) is int and -count <= index.value < count:
                 found.append(frozenset([use.child(index.value % count)]))
             else:
@@ -261,7 +261,7 @@ class _Body:
         return self._merge(found)
 
     def _elements(self, places: frozenset[Use], alike: bool = True) -> frozenset[Use]:
-        elements = frozenset(use.child(key) for use in places for key in use.layout.children)  # type: ignore[union-attr]
+        elements = frozenset(use.child(key) for use in places for key in use.arg_type.children)  # type: ignore[union-attr]
         return self._one_of(elements) if alike else elements
 
     def _call(self, node: Any) -> _Value:
@@ -293,10 +293,10 @@ class _Body:
 
 def _callees(places: frozenset[Use], name: str) -> Iterator[tuple[Any, list[_Value]]]:
     for use in places:
-        if isinstance(use.layout, Constant) and name == "__call__":
-            yield use.layout.value, []
-        elif isinstance(use.layout, Group) and not use.layout.is_tuple:
-            member = members.lookup(use.layout.cls, name)
+        if isinstance(use.arg_type, Constant) and name == "__call__":
+            yield use.arg_type.value, []
+        elif isinstance(use.arg_type, Group) and not use.arg_type.is_tuple:
+            member = members.lookup(use.arg_type.cls, name)
             first: _Value = None if isinstance(member, classmethod) else frozenset([use])
             yield member, [] if isinstance(member, staticmethod) else [first]
         else:
@@ -305,5 +305,5 @@ def _callees(places: frozenset[Use], name: str) -> Iterator[tuple[Any, list[_Val
 
 def _all_tuples(places: frozenset[Use]) -> bool:
     """Whether all are tuples that act as tuples."""
-    layouts = [use.layout for use in places]
-    return all(isinstance(one, Group) and one.is_tuple and not members.overrides_tuple(one.cls) for one in layouts)
+    kinds = [use.arg_type for use in places]
+    return all(isinstance(one, Group) and one.is_tuple and not members.overrides_tuple(one.cls) for one in kinds)

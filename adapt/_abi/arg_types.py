@@ -1,0 +1,110 @@
+"""What the compiler knows of an argument: its tree of types and constants, without pointers, sizes or scalars.
+
+Equal layouts are one object, so that hashing and comparing one costs nothing whatever its size.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+from adapt._schema.scalars import compile_key
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class ArrayType:
+    dtype: np.dtype[Any]
+    ndim: int
+    order: str
+    split_elements: bool
+    leaves = 1
+
+
+@dataclass(frozen=True, eq=False)
+class ScalarType:
+    dtype: np.dtype[Any]
+    enum: type | None
+    member: Any
+    """For an enum that is not of numbers: the member, which becomes a constant wherever it can. Else None."""
+    leaves = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Constant:
+    """None, or a `static()` value."""
+
+    value: Any
+    leaves = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Unreadable:
+    """A field that is an error only in a kernel that reads it."""
+
+    got: str
+    fix: str
+    leaves = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """A struct, whose keys are names, or a tuple, whose keys are indices."""
+
+    cls: type
+    children: dict[Any, "ArgType"]
+    keys: tuple[Any, ...]
+    """All that it has, even where `children` holds only those that a kernel reads."""
+    leaves: int
+
+    @property
+    def is_tuple(self) -> bool:
+        return issubclass(self.cls, tuple)
+
+
+ArgType = ArrayType | ScalarType | Constant | Unreadable | Group
+
+_interned: dict[Any, Any] = {}
+
+
+def _intern(key: Any, cls: type[T], *args: Any) -> T:
+    found: T = _interned.get(key) or _interned.setdefault(key, cls(*args))
+    return found
+
+
+def array_type(dtype: np.dtype[Any], ndim: int, order: str, split_elements: bool) -> ArrayType:
+    # Records that differ only in `align=` compare equal, but compile differently.
+    facts = dtype, ndim, order, split_elements
+    return _intern((ArrayType, dtype.isalignedstruct, *facts), ArrayType, *facts)
+
+
+def scalar_type(dtype: np.dtype[Any], enum: type | None = None, member: Any = None) -> ScalarType:
+    return _intern((ScalarType, dtype, enum, id(member)), ScalarType, dtype, enum, member)
+
+
+def constant(value: Any) -> Constant:
+    return _intern((Constant, compile_key(value)), Constant, value)
+
+
+def unreadable(got: str, fix: str) -> Unreadable:
+    return _intern((Unreadable, got, fix), Unreadable, got, fix)
+
+
+def group(cls: type, children: dict[Any, ArgType], keys: tuple[Any, ...] | None = None) -> Group:
+    keys = tuple(children) if keys is None else keys
+    key = Group, cls, tuple(children.items()), keys
+    found: Group | None = _interned.get(key)
+    return found or _intern(key, Group, cls, children, keys, sum(child.leaves for child in children.values()))
+
+
+NONE = constant(None)
+HOST_FIELD = unreadable("a host() field", "Kernels cannot read one: make it a scalar, an array or static().")
+UNSET_FIELD = unreadable("a field that was never set", "Set it in __post_init__.")
+
+
+def unreadable_value(value: object) -> Unreadable:
+    if isinstance(value, list | Mapping):
+        return unreadable(f"a {type(value).__name__}", "Use a tuple or a struct: a kernel needs a fixed length.")
+    return unreadable(f"a {type(value).__name__}", "Declare it static() to compile its value into the kernel.")

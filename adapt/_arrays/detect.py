@@ -1,0 +1,73 @@
+"""Tells whether an object is an array, and gives its View."""
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from adapt._arrays.libraries.cupy_arrays import CUPY
+from adapt._arrays.libraries.numba_arrays import NUMBA, NUMBA_MLIR
+from adapt._arrays.libraries.numpy_arrays import NUMPY
+from adapt._arrays.libraries.protocols import FOREIGN, PROTOCOLS
+from adapt._arrays.libraries.torch_arrays import TORCH
+from adapt._arrays.library import ArrayLibrary, TargetLibrary
+from adapt._arrays.view import View
+from adapt._errors import Unusable
+
+# By name, so that no library is imported to ask.
+_KNOWN: dict[tuple[str, str], TargetLibrary] = {
+    ("numpy", "ndarray"): NUMPY,
+    ("cupy", "ndarray"): CUPY,
+    ("torch", "Tensor"): TORCH,
+    ("numba", "DeviceNDArrayBase"): NUMBA,
+    ("numba_cuda", "DeviceNDArrayBase"): NUMBA,
+    ("numba_cuda_mlir", "DeviceNDArrayBase"): NUMBA_MLIR,
+}
+
+
+@functools.lru_cache(maxsize=1024)
+def library_of_type(cls: type) -> ArrayLibrary | None:
+    if issubclass(cls, np.generic):
+        return None
+    for base in cls.__mro__:
+        if library := _KNOWN.get((base.__module__.partition(".")[0], base.__name__)):
+            return library
+    return FOREIGN if any(hasattr(cls, name) for name in PROTOCOLS) else None
+
+
+def library_of(obj: object) -> ArrayLibrary | None:
+    """None for anything that is not an array."""
+    cls: type = type(obj)
+    if library := library_of_type(cls):
+        return library
+    own = getattr(obj, "__dict__", None)
+    if type(own) is dict and any(name in own for name in PROTOCOLS):
+        return FOREIGN
+    return None
+
+
+def view_of(array: Any, library: ArrayLibrary) -> View:
+    """Raises `Unusable` for an array whose bytes mean nothing on another device, or lie outside its buffer."""
+    view = library.view(array)
+    if view.dtype.kind not in "biufcmM" and (view.dtype.names is None or view.dtype.hasobject):
+        raise Unusable("numbers or records (keep anything else in a host() field)", f"dtype {view.dtype}")
+    if len(view.shape) != len(view.strides) or min(view.shape, default=0) < 0:
+        raise Unusable("a size and a stride for each axis", f"shape {view.shape} with strides {view.strides}")
+    if 0 in view.shape:
+        return view
+    if view.extent is not None:
+        (low, high), (start, end) = view.span, view.extent
+        if low < start or high > end:
+            raise Unusable(f"a view inside its buffer of {end - start} bytes", f"bytes {low - start} to {high - start}")
+    if not view.ptr:
+        raise Unusable(f"memory for shape {view.shape}", "a null pointer")
+    return view
+
+
+def summary(array: Any, library: ArrayLibrary) -> str:
+    """Like `float32[1000, 3]`. Reads no element."""
+    try:
+        shape, dtype = library.shape_and_dtype(array)
+    except Unusable:
+        return type(array).__name__
+    return f"{'record' if getattr(dtype, 'names', None) else dtype}[{', '.join(map(str, shape))}]"

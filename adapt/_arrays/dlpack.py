@@ -1,0 +1,90 @@
+"""Reads a DLPack capsule, on the host or a GPU."""
+
+import ctypes
+from typing import Any
+
+import numpy as np
+
+from adapt._arrays.library import ArrayLibrary
+from adapt._arrays.view import View, c_strides
+from adapt._cuda import devices
+from adapt._cuda.devices import HOST
+from adapt._errors import Unusable
+
+_HOST_KINDS = (1, 3)  # kDLCPU, kDLCUDAHost
+_GPU_KINDS = (2, 13)  # kDLCUDA, kDLCUDAManaged
+_DTYPE_KINDS = {0: "i", 1: "u", 2: "f", 5: "c", 6: "b"}
+_READ_ONLY, _IS_COPIED = 1, 2
+_LEGACY_STREAM = 1
+
+
+class _Tensor(ctypes.Structure):
+    _fields_ = (
+        ("data", ctypes.c_void_p),
+        ("device_kind", ctypes.c_int32),
+        ("device_id", ctypes.c_int32),
+        ("ndim", ctypes.c_int32),
+        ("code", ctypes.c_uint8),
+        ("bits", ctypes.c_uint8),
+        ("lanes", ctypes.c_uint16),
+        ("shape", ctypes.POINTER(ctypes.c_int64)),
+        ("strides", ctypes.POINTER(ctypes.c_int64)),
+        ("byte_offset", ctypes.c_uint64),
+    )
+
+
+class _Versioned(ctypes.Structure):
+    _fields_ = (
+        ("major", ctypes.c_uint32),
+        ("minor", ctypes.c_uint32),
+        ("manager", ctypes.c_void_p),
+        ("deleter", ctypes.c_void_p),
+        ("flags", ctypes.c_uint64),
+        ("tensor", _Tensor),
+    )
+
+
+_name_of = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)(("PyCapsule_GetName", ctypes.pythonapi))
+_pointer_of = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+    ("PyCapsule_GetPointer", ctypes.pythonapi)
+)
+
+
+def export(array: Any, on_gpu: bool) -> Any:
+    """The array's capsule. A producer on a GPU orders its work before the default stream."""
+    request = {"stream": _LEGACY_STREAM} if on_gpu else {}
+    try:
+        return array.__dlpack__(max_version=(1, 0), **request)
+    except TypeError:
+        return array.__dlpack__(**request)
+
+
+def read(array: Any, library: ArrayLibrary) -> View:
+    """A View that names the default stream as its own."""
+    capsule = export(array, hasattr(array, "__dlpack_device__") and array.__dlpack_device__()[0] in _GPU_KINDS)
+
+    # The capsule is never marked as used, so dropping it calls the producer's deleter: it is the owner.
+    name = _name_of(capsule)
+    if name == b"dltensor_versioned":
+        managed = _Versioned.from_address(_pointer_of(capsule, name))
+        if managed.major != 1:
+            raise Unusable("DLPack 1", f"DLPack {managed.major}")
+        # A write to a copy would never reach the array.
+        tensor, readonly = managed.tensor, bool(managed.flags & (_READ_ONLY | _IS_COPIED))
+    else:
+        tensor, readonly = _Tensor.from_address(_pointer_of(capsule, b"dltensor")), False
+
+    if tensor.device_kind not in _HOST_KINDS + _GPU_KINDS:
+        raise Unusable("an array on the CPU or a CUDA GPU", f"DLPack device type {tensor.device_kind}")
+    if tensor.code not in _DTYPE_KINDS or tensor.lanes != 1 or tensor.bits % 8:
+        got = "bfloat16" if tensor.code == 4 else f"DLPack type {tensor.code} of {tensor.bits} bits"
+        raise Unusable("a dtype that NumPy has", got)
+    dtype = np.dtype(f"{_DTYPE_KINDS[tensor.code]}{tensor.bits // 8}")
+    shape = tuple(tensor.shape[: tensor.ndim])
+    if tensor.strides:
+        strides = tuple(step * dtype.itemsize for step in tensor.strides[: tensor.ndim])
+    else:
+        strides = c_strides(shape, dtype.itemsize)
+    device = HOST if tensor.device_kind in _HOST_KINDS else devices.gpu(tensor.device_id)
+    ptr = (tensor.data or 0) + tensor.byte_offset
+    return View(ptr, shape, strides, dtype, device, readonly, (capsule, array), library, None, 0)

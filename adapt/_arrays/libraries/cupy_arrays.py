@@ -1,0 +1,96 @@
+"""CuPy arrays, in and out. CuPy gives its pool, its current stream and the wrapper; the driver moves bytes."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from adapt._arrays.library import TargetLibrary, refuse_extras
+from adapt._arrays.view import NUMBERS, View
+from adapt._cuda import driver
+from adapt._cuda.streams import Stream, normalise
+from adapt._errors import DeviceError
+
+
+@functools.cache
+def _cupy() -> Any:
+    import cupy
+
+    return cupy
+
+
+@functools.cache
+def _wrapped_memory() -> Any:
+    """The memory of an array that `wrap` made. Every view of it inherits `source`, and so a read-only flag."""
+    return type("WrappedMemory", (_cupy().cuda.UnownedMemory,), {"__slots__": ("source",)})
+
+
+def _is_allocated(memory: Any) -> bool:
+    """Whether it came from CuPy's allocator, which cuDF sets to RMM's, and is not lent by another library."""
+    name = type(memory).__name__
+    if name == "UnownedMemory":
+        return type(memory._owner).__module__.startswith("rmm.")
+    return name != "DLPackMemory" and type(memory).__module__.startswith("cupy.")
+
+
+class _CuPy(TargetLibrary):
+    stable = True
+
+    def view(self, array: Any) -> View:
+        if type(array) is not _cupy().ndarray:
+            refuse_extras(array, "cupy")
+        data = array.data
+        memory, device, readonly, extent = data.mem, data.device_id, False, None
+        if type(memory) is _wrapped_memory():
+            readonly, extent, own = memory.source.readonly, memory.source.extent, self.allocated(memory.source)
+        elif (own := _is_allocated(memory)) and memory.size:
+            # For lent memory, `from_dlpack` and `asarray` give a size that is not the buffer's.
+            extent = memory.ptr, memory.ptr + memory.size
+        return View(data.ptr, array.shape, array.strides, array.dtype, device, readonly, array, self, extent, None, own)
+
+    def current_stream(self, device: int) -> int:
+        return normalise(_cupy().cuda.get_current_stream(device).ptr)
+
+    def stream_finder(self, device: int) -> Callable[[], int]:
+        cuda = _cupy().cuda
+        return lambda: cuda.get_current_stream(device).ptr
+
+    def allocate(self, nbytes: int, device: int) -> tuple[int, object]:
+        cuda = _cupy().cuda
+        try:
+            with cuda.Device(device):
+                memory = cuda.alloc(nbytes)
+        except (MemoryError, RuntimeError) as error:
+            raise DeviceError.at("cupy.cuda.alloc", "memory", str(error)) from error
+        return memory.ptr, memory
+
+    def plainly_on(self, arrays: list[Any], device: int | None) -> bool:
+        if type(arrays[0]) is not _cupy().ndarray:
+            return False
+        for x in arrays:
+            data = x.data
+            whole = data.ptr == data.mem.ptr and x.flags.c_contiguous and x.nbytes <= data.mem.size
+            if not (whole and data.ptr and data.ptr % 16 == 0 and data.device_id == device and x.dtype in NUMBERS):
+                return False
+        return True
+
+    def wrap(self, view: View, stream: Stream | None) -> Any:
+        cupy = _cupy()
+        low, high = view.extent or view.span
+        memory = _wrapped_memory()(low, high - low, view.owner, view.device)
+        memory.source = view
+        return cupy.ndarray(view.shape, view.dtype, cupy.cuda.MemoryPointer(memory, view.ptr - low), view.strides)
+
+
+CUPY = _CuPy()
+
+
+@functools.cache
+def installed() -> bool:
+    """False without CuPy. A CuPy that is there but does not import is an error."""
+    try:
+        _cupy()
+    except ImportError as error:
+        if isinstance(error, ModuleNotFoundError) and error.name == "cupy":
+            return False
+        raise DeviceError.at("cupy", "a CuPy that imports", str(error).strip(), driver.INSTALL_HINT) from error
+    return True

@@ -1,1 +1,0 @@
-"""Back ends: each loads compiled code and runs it on packed arguments."""

@@ -1,0 +1,138 @@
+"""Compiles with numba-cuda-mlir."""
+
+import contextlib
+import functools
+import importlib
+import re
+from collections.abc import Iterator, Mapping
+from types import SimpleNamespace
+from typing import Any
+
+import numba_cuda_mlir
+from numba_cuda_mlir import cuda, mlir_compiler, mlir_lowering, mlir_optimization
+from numba_cuda_mlir._mlir import ir
+from numba_cuda_mlir._mlir.passmanager import PassManager
+from numba_cuda_mlir.lowering_utilities import context, llvm_utils
+from numba_cuda_mlir.numba_cuda import types
+from numba_cuda_mlir.numba_cuda.cudadrv import devices
+
+from adapt._arrays.view import View
+from adapt._compile.compiler import Request, carveout_percent
+from adapt._compile.hooks import wrapped
+from adapt._compile.mlir import dialect, faults, first_release, optionals, repairs, statements, tuples
+from adapt._compile.numba_compiler import HOST_CC, NumbaCompiler
+from adapt._compile.structs.struct_type import argument_types
+from adapt._cuda.function import Binary
+from adapt._errors import KernelError
+from adapt._llvm.reader import Ir
+
+
+class Mlir(NumbaCompiler):
+    name = "mlir"
+    cuda = cuda
+    types = types
+    array_data_index = 1
+    splits_complex = passes_none = zips_tuples = False
+    narrows_integer_math = True
+
+    def internal(self, name: str) -> Any:
+        return importlib.import_module(f"numba_cuda_mlir.numba_cuda.{name}")
+
+    def versions(self) -> tuple[str, ...]:
+        return numba_cuda_mlir.__version__, importlib.import_module("llvmlite").__version__
+
+    def array_parameters(self, view: View) -> tuple[int, ...]:
+        by_bytes = view.split_elements or (
+            view.dtype.names and (first_release.IS_INSTALLED or not view.dtype.isalignedstruct)
+        )
+        unit = 1 if by_bytes else view.dtype.itemsize
+        return view.ptr, view.ptr, 0, *view.shape, *[stride // unit for stride in view.strides]
+
+    def array_parameter_count(self, ndim: int) -> int:
+        return 3 + 2 * ndim
+
+    def array_type(self, element: Any, ndim: int, order: str, split_elements: bool) -> Any:
+        return types.Array(element, ndim, order, aligned=not split_elements)
+
+    def new_dispatcher(self, function: Any, options: Mapping[str, Any]) -> Any:
+        fastmath, lineinfo = bool(options.get("fastmath")), bool(self.request.options.get("lineinfo"))
+        return cuda.jit(device=True, fastmath=fastmath, lineinfo=lineinfo, annotations_as_signatures=False)(function)
+
+    def compile_callee(self, dispatcher: Any, result: Any, arguments: tuple[Any, ...]) -> None:
+        dispatcher._compile_as_device_callee(result(*arguments))
+
+    def host_ir(self, request: Request) -> Ir:
+        with self._compiling(request, HOST_CC, report=True) as captured:
+            return llvm_ir(self._optimised(request), captured)
+
+    def ptx(self, request: Request, cc: tuple[int, int]) -> str:
+        with self._compiling(request, cc, report=request.debug):
+            return str(mlir_optimization.get_ptx(self._optimised(request)))
+
+    def binary(self, request: Request, cc: tuple[int, int]) -> tuple[Binary, Ir]:
+        with self._compiling(request, cc, report=request.debug) as captured:
+            result = self._front_end(request)
+            mlir_optimization.optimize(result)
+            facts, code = result.metadata, llvm_ir(result, captured)
+        if facts.get("setup_callbacks") or facts.get("teardown_callbacks"):
+            raise KernelError.at("link", "code without setup or teardown callbacks", "code with them")
+        symbols = (faults.SYMBOL,) if request.debug and faults.SYMBOL in facts["mlir_module_optimized"] else ()
+        cooperative, carveout = bool(facts.get("use_cooperative")), carveout_percent(request.options)
+        return Binary(bytes(facts["cubin"]), code.entry, cooperative, carveout, symbols), code
+
+    def _front_end(self, request: Request) -> Any:
+        given = {name: value for name, value in request.options.items() if value is not None}
+        shared = {name: value for name, value in given.items() if name not in ("inline", "forceinline")}
+        options = cuda.jit(annotations_as_signatures=False, **shared)(request.function).targetoptions
+        return mlir_compiler.compile_mlir(request.function, None, argument_types(self, request), dict(options))
+
+    def _optimised(self, request: Request) -> Any:
+        """The first half of `mlir_optimization.optimize`. The second needs NVIDIA's assembler and linker."""
+        result = self._front_end(request)
+        with context.get_context():
+            module = result.metadata["mlir_module"]
+            PassManager.parse(mlir_optimization.get_base_pipeline()).run(module.operation)
+            lines = bool(request.options.get("lineinfo"))
+            result.metadata["mlir_module_optimized"] = module.operation.get_asm(enable_debug_info=lines)
+        return result
+
+    @contextlib.contextmanager
+    def _compiling(self, request: Request, cc: tuple[int, int], report: bool) -> Iterator[list[Any]]:
+        """Gives a list that fills with the device arrays that the code captures."""
+        captured: list[Any] = []
+
+        def capture(original: Any, lower: Any, target: Any, array: Any) -> None:
+            captured.append(array)
+            original(lower, target, array)
+
+        # The compiler asks the driver what to compile for, and there may be none.
+        gpu = SimpleNamespace(device=SimpleNamespace(compute_capability=cc))
+        with (
+            self.compiling(request),
+            wrapped(devices, "get_context", lambda *_, **__: gpu),
+            wrapped(mlir_compiler, "handle_lowering_error", _raise_again),
+            wrapped(
+                mlir_lowering.MLIRLower, "lower_inst", functools.partial(statements.lower_statement, request.debug)
+            ),
+            wrapped(mlir_lowering.MLIRLower, "lower_captured_array_to_memref", capture),
+            tuples.lowered(),
+            optionals.lowered(),
+            repairs.lowered(),
+            faults.lowered(report),
+        ):
+            mlir_compiler.mlir_target.ensure_initialized()
+            yield captured
+
+
+def llvm_ir(result: Any, captured: list[Any]) -> Ir:
+    with context.get_context():
+        module = ir.Module.parse(result.metadata["mlir_module_optimized"])
+        mlir_optimization.run_pre_codegen_patterns(module)
+        text = llvm_utils.translate_to_llvmir_text(mlir_optimization._get_single_gpu_module(module).operation)
+    (entry,) = re.findall(r'^define ptx_kernel void @"?([^"(]+)', text, re.M)
+    return Ir((dialect.translate(text, entry),), entry, tuple({id(array): array for array in captured}.values()))
+
+
+def _raise_again(*_: object) -> None:
+    """In place of the compiler's own handler, which writes a log file and drops the reason."""
+    raise

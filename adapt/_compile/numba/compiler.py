@@ -1,0 +1,202 @@
+"""The adapter for numba-cuda."""
+
+import contextlib
+import importlib
+import os
+from collections.abc import Iterator, Mapping
+from types import SimpleNamespace
+from typing import Any
+
+from numba import cuda
+from numba.cuda import cgutils, compiler, dispatcher, lowering, types
+from numba.cuda.core import base, callconv, typed_passes
+from numba.cuda.cudadrv import driver as numba_driver
+from numba.cuda.cudadrv import nvvm
+from numba.cuda.target import CUDATargetContext
+
+from adapt._arrays.view import View
+from adapt._compile import exceptions, members
+from adapt._compile.compiler import Request, carveout_percent
+from adapt._compile.hooks import wrapped
+from adapt._compile.numba_compiler import HOST_CC, NumbaCompiler
+from adapt._compile.structs.struct_type import argument_types
+from adapt._cuda.driver import INSTALL_HINT
+from adapt._cuda.function import Binary
+from adapt._errors import DeviceError, KernelError
+from adapt._llvm.reader import Ir
+
+_FAULT_PARTS = ("errcode", "ctaidx", "ctaidy", "ctaidz", "tidx", "tidy", "tidz")
+
+
+class NumbaCuda(NumbaCompiler):
+    name = "numba-cuda"
+    cuda = cuda
+    types = types
+    array_data_index = 4
+    splits_complex = passes_none = True
+
+    def internal(self, name: str) -> Any:
+        return importlib.import_module(f"numba.cuda.{name}")
+
+    def versions(self) -> tuple[str, ...]:
+        return tuple(importlib.import_module(name).__version__ for name in ("numba", "numba_cuda", "llvmlite"))
+
+    def array_parameters(self, view: View) -> tuple[int, ...]:
+        return 0, 0, view.size, view.dtype.itemsize, view.ptr, *view.shape, *view.strides
+
+    def array_parameter_count(self, ndim: int) -> int:
+        return 5 + 2 * ndim
+
+    def new_dispatcher(self, function: Any, options: Mapping[str, Any]) -> Any:
+        debug = self.request.debug
+        lineinfo = bool(self.request.options.get("lineinfo") or options.get("lineinfo")) and not debug
+        kept = {name: bool(options.get(name)) for name in ("fastmath", "forceinline")}
+        return cuda.jit(device=True, lineinfo=lineinfo, debug=debug, opt=not debug, **kept)(function)
+
+    def compile_callee(self, dispatcher: Any, result: Any, arguments: tuple[Any, ...]) -> None:
+        dispatcher.compile_device(arguments, result)
+
+    def host_ir(self, request: Request) -> Ir:
+        with self._compiling(request, HOST_CC):
+            result = self._front_end(request, HOST_CC, lto=False)
+            return _ir(result.library, result.fndesc.llvm_func_name)
+
+    def ptx(self, request: Request, cc: tuple[int, int]) -> str:
+        with self._compiling(request, cc):
+            return str(self._kernel(request, cc, lto=False).get_asm_str(cc=cc))
+
+    def binary(self, request: Request, cc: tuple[int, int]) -> tuple[Binary, Ir]:
+        options = request.options
+        if not numba_driver._have_nvjitlink():
+            raise DeviceError.at("nvJitLink", "the CUDA linker", "none", INSTALL_HINT)
+        target = (*cc, "a" if cc >= (9, 0) else "")
+        with self._compiling(request, cc):
+            library = self._kernel(request, cc, lto=options.get("lto") is not False and not request.debug)
+            library.needs_cudadevrt = library.use_cooperative
+            for file in [*options.get("link", ()), *_helper_files(library)]:
+                library.add_linking_file(file)
+            callbacks = library._setup_functions + library._teardown_functions
+            # That of the float16 code only warns of a link without LTO.
+            if any(callback.__name__ != "lto_warning_callback" for callback in callbacks):
+                raise KernelError.at("link", "code without setup or teardown callbacks", "code with them")
+            cubin = bytes(library.get_cubin(cc=target).code)
+        entry, carveout = library._entry_name, carveout_percent(options)
+        symbols = tuple(f"{entry}__{part}__" for part in _FAULT_PARTS if request.debug)
+        return Binary(cubin, entry, library.use_cooperative, carveout, symbols), _ir(library, entry)
+
+    def _front_end(self, request: Request, cc: tuple[int, int], lto: bool) -> Any:
+        options = request.options
+        fastmath = bool(options.get("fastmath"))
+        nvvm_options: dict[str, Any] = {
+            "fastmath": fastmath,
+            "opt": 3 if options.get("opt") is not False else 0,
+        }
+        if request.debug:
+            nvvm_options |= {"opt": 0, "g": None}
+        return compiler.compile_cuda(
+            request.function,
+            types.void,
+            argument_types(self, request),
+            debug=request.debug,
+            lineinfo=bool(options.get("lineinfo")) and not request.debug,
+            fastmath=fastmath,
+            nvvm_options=nvvm_options,
+            cc=cc,
+            max_registers=options.get("max_registers"),
+            lto=lto,
+        )
+
+    def _kernel(self, request: Request, cc: tuple[int, int], lto: bool) -> Any:
+        result = self._front_end(request, cc, lto)
+        library = result.library
+        library._entry_name = result.fndesc.llvm_func_name
+        function = library.get_function(library._entry_name)
+        compiler.kernel_fixup(function, request.debug)
+        nvvm.set_launch_bounds(function, request.options.get("launch_bounds"))
+        return library
+
+    @contextlib.contextmanager
+    def _compiling(self, request: Request, cc: tuple[int, int]) -> Iterator[None]:
+        _require_nvvm()
+        with (
+            self.compiling(request),
+            _locating_exceptions(request.debug),
+            wrapped(typed_passes.BaseTypeInference, "run_pass", _allowing_array_results),
+            wrapped(base.BaseContext, "compile_subroutine", _with_own_subroutines),
+            # Device functions ask the driver what to compile for, and there may be none.
+            wrapped(dispatcher, "get_current_device", lambda _: SimpleNamespace(compute_capability=cc)),
+        ):
+            yield
+
+
+def _allowing_array_results(original: Any, inference: Any, state: Any) -> Any:
+    """Numba lets only an inlined function return an array that is not its argument. `lower_structs` has checked it."""
+    flags, state.flags = state.flags, state.flags.copy()
+    state.flags.inline = "always"
+    try:
+        return original(inference, state)
+    finally:
+        state.flags = flags
+
+
+_subroutines: dict[Any, Any] = {}
+
+
+def _with_own_subroutines(original: Any, context: Any, *args: Any, **kwargs: Any) -> Any:
+    """Those that it compiles for us number their exceptions in our way, so `cuda.jit` must not get them."""
+    theirs, context.cached_internal_func = context.cached_internal_func, _subroutines
+    try:
+        return original(context, *args, **kwargs)
+    finally:
+        context.cached_internal_func = theirs
+
+
+@contextlib.contextmanager
+def _locating_exceptions(check_bounds: bool) -> Iterator[None]:
+    """Gives every exception a number of its own and the line that is being lowered, and turns on bounds checks."""
+    lowerers: list[Any] = []
+
+    def lower_block(original: Any, lowerer: Any, block: Any) -> None:
+        lowerers.append(lowerer)
+        try:
+            original(lowerer, block)
+        finally:
+            lowerers.pop()
+
+    def add_exception(original: Any, helper: Any, cls: Any, args: Any, location: Any) -> int:
+        file, line = (lowerers[-1].loc.filename, lowerers[-1].loc.line) if lowerers else ("<unknown>", 0)
+        status = exceptions.number(exceptions.Raise(cls or RuntimeError, args or (), file, line))
+        helper.exceptions[status] = cls, args, location
+        return status
+
+    def checking(*_: object) -> bool:
+        # Not in Numba's own functions, which are kept for kernels without `debug` too.
+        return check_bounds and bool(lowerers) and not members.is_library_code(lowerers[-1].func_ir.func_id.func)
+
+    def item_pointer(original: Any, *args: Any, wraparound: bool = False, boundscheck: bool = False) -> Any:
+        # Atomics never ask for a check.
+        return original(*args, wraparound=wraparound, boundscheck=boundscheck or (wraparound and checking()))
+
+    with (
+        wrapped(lowering.BaseLower, "lower_block", lower_block),
+        wrapped(callconv._MinimalCallHelper, "_add_exception", add_exception),
+        wrapped(CUDATargetContext, "enable_boundscheck", checking),
+        wrapped(cgutils, "get_item_pointer", item_pointer),
+    ):
+        yield
+
+
+def _ir(library: Any, entry: str) -> Ir:
+    return Ir(tuple(library.llvm_strs), entry, tuple(library.referenced_objects.values()))
+
+
+def _helper_files(library: Any) -> list[str]:
+    needed = any(name in module for module in library.llvm_strs for name in dispatcher.reshape_funcs)
+    return [os.path.join(os.path.dirname(dispatcher.__file__), "reshape_funcs.cu")] * needed
+
+
+def _require_nvvm() -> None:
+    try:
+        nvvm.NVVM()
+    except Exception as error:
+        raise DeviceError.at("libnvvm", "NVIDIA's compiler library", str(error).strip(), INSTALL_HINT) from error

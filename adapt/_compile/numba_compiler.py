@@ -1,0 +1,55 @@
+"""What the adapters share: the compile under way, and its own copies of the device functions that it calls."""
+
+import contextlib
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from adapt._compile import hooks, members, versions
+from adapt._compile.compiler import Compiler, Request
+from adapt._compile.cross_compiler import twin
+
+HOST_CC = (9, 0)
+"""The GPU whose code the CPU runs."""
+
+
+class NumbaCompiler(Compiler):
+    """A compiler that never uses a user's dispatcher, but a copy of it that lasts for one compile.
+
+    The user's own would keep the globals that it first saw, and would hand our code to plain `cuda.jit` kernels.
+    """
+
+    _copies: dict[Any, Any]
+
+    def new_dispatcher(self, function: Any, options: Mapping[str, Any]) -> Any:
+        raise NotImplementedError
+
+    def compile_callee(self, dispatcher: Any, result: Any, arguments: tuple[Any, ...]) -> None:
+        raise NotImplementedError
+
+    def device_function(self, function: Any) -> Any:
+        given = members.is_dispatcher(function)
+        if given and members.is_library_code(function.py_func):
+            return function
+        if function not in self._copies:
+            source = function.py_func if given else function
+            made = self.new_dispatcher(source, function.targetoptions if given else self.request.options)
+            self._copies[function] = self._copies[made] = made
+            self.request.notes.functions.add(source.__code__.co_qualname)
+            if given and getattr(function, "locals", None):  # only numba-cuda-mlir has them
+                made.locals = {name: twin(self, kind) for name, kind in function.locals.items()}
+            if given and not function._can_compile:
+                for signature in function.nopython_signatures:
+                    result, *arguments = (twin(self, kind) for kind in (signature.return_type, *signature.args))
+                    self.compile_callee(made, result, tuple(arguments))
+                made.disable_compile()
+        return self._copies[function]
+
+    @contextlib.contextmanager
+    def compiling(self, request: Request) -> Iterator[None]:
+        with versions.naming_moved_parts(), hooks.compiling(self, request):
+            outer = dict(vars(self))
+            self.request, self._copies = request, {}
+            try:
+                yield
+            finally:
+                self.__dict__ = outer

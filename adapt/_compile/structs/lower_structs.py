@@ -1,0 +1,209 @@
+"""The compiler pass that removes structs' features from a function.
+
+`desugar` needs types, and typing needs its rewrites, so a trial inference does both at once: whenever a
+statement's operands change type, it is rewritten and the result typed in its place. What a trial finds may change the
+function, as when a loop is unrolled or a branch dies, so trials repeat until one changes nothing.
+"""
+
+import warnings
+from typing import Any
+
+from adapt._compile import diagnostics, members
+from adapt._compile.compiler import Compiler
+from adapt._compile.structs import desugar, loosening, unroll
+from adapt._compile.structs.desugar import operands
+from adapt._compile.structs.pruning import Pruner
+from adapt._compile.structs.rewriter import Refusal, Rewriter, TypesDiffer, operation
+from adapt._errors import AdaptError
+from adapt._llvm import interrupts
+
+
+def remove_structs(compiler: Compiler, state: Any) -> None:
+    if any(kind is compiler.types.pyobject for kind in state.args):
+        return  # being inlined: its caller's pass will see it
+    if members.is_library_code(state.func_ir.func_id.func):
+        return
+    earlier = diagnostics.suspect.found
+    trial = _last_trial(compiler, state)
+    func_ir, code = state.func_ir, trial.code
+    for block in func_ir.blocks.values():
+        for statement in block.body:
+            if refusal := trial.refusals.get(id(statement)):
+                raise diagnostics.typing_error(compiler, refusal, statement.loc)
+    _check_results(code)
+    for block in func_ir.blocks.values():
+        block.body = [new for old in block.body for new in trial.rewritten.get(id(old)) or [old]]
+    _drop_unused_constants(code, func_ir)
+    _refuse_constants_without_a_type(code)
+    kept = {id(statement) for statement in _statements(func_ir)}
+    diagnostics.suspect.found = next((found for key, found in trial.failures.items() if key in kept), earlier)
+    _refresh(compiler, func_ir)
+
+
+def _last_trial(compiler: Compiler, state: Any) -> "_Trial":
+    optional: dict[str, Any] = {}
+    pruner = Pruner()
+    while True:
+        interrupts.deliver()
+        trial = _Trial(compiler, state, optional)
+        if trial.turned_optional:
+            # What was concluded of such a variable, before it was seen that it may be None, does not hold.
+            optional |= trial.turned_optional
+            continue
+        pruner.check_assumptions(trial.code)
+        if loosening.mark(trial.code, trial.variables_that_differ()) or pruner.prune(trial.code, trial.refusals):
+            pass
+        elif unroll.unroll_one(trial.code):
+            compiler.internal("core.ssa").reconstruct_ssa(state.func_ir)
+        else:
+            return trial
+        optional = {}
+        _refresh(compiler, state.func_ir)
+
+
+def _refresh(compiler: Compiler, func_ir: Any) -> None:
+    func_ir._definitions = compiler.internal("core.ir_utils").build_definitions(func_ir.blocks)
+    func_ir._consts = compiler.internal("core.consts").ConstantInference(func_ir)
+    compiler.internal("core.postproc").PostProcessor(func_ir).run()
+
+
+def _statements(func_ir: Any) -> list[Any]:
+    return [statement for block in func_ir.blocks.values() for statement in block.body]
+
+
+def _results(func_ir: Any) -> list[Any]:
+    return [s for s in _statements(func_ir) if operation(s) == "cast"]
+
+
+class _Trial:
+    """One inference of a function's types, with each statement rewritten as they become known."""
+
+    def __init__(self, compiler: Compiler, state: Any, optional: dict[str, Any]) -> None:
+        """`optional` has the types of the variables that an earlier trial found to be sometimes None."""
+        func_ir, errors = state.func_ir, compiler.internal("core.errors")
+        self.inferer = compiler.internal("core.typeinfer").TypeInferer(
+            state.typingctx, func_ir, errors.WarningsFixer(errors.NumbaWarning)
+        )
+        self.arguments = state.args
+        self.code = Rewriter(compiler, func_ir, self._type_of)
+        self.rewritten: dict[int, list[Any]] = {}
+        self.refusals: dict[int, Exception] = {}
+        self.failures: dict[int, tuple[Any, Exception]] = {}
+        self._typed_with: dict[int, list[Any]] = {}
+        self.turned_optional: dict[str, Any] = {}
+        """The variables that were used with one type, and then found to be sometimes None."""
+
+        graph = compiler.internal("core.analysis").compute_cfg_from_blocks(func_ir.blocks)
+        statements = [statement for label in graph.topo_order() for statement in func_ir.blocks[label].body]
+        frame = state.typingctx.callstack.register(state.targetctx.target, self.inferer, func_ir.func_id, state.args)
+        with frame, warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            for index, (name, kind) in enumerate(zip(func_ir.arg_names, state.args, strict=True)):
+                self.inferer.seed_argument(name, index, kind)
+            for name, kind in optional.items():
+                self.inferer.typevars[name].add_type(kind, func_ir.loc)
+            while any([self._visit(statement) for statement in statements]):
+                pass
+
+    def variables_that_differ(self) -> list[Any]:
+        """Those that must have one type and do not, in a statement or as the function's results."""
+        refusals = list(self.refusals.values())
+        try:
+            desugar.merge(self.code, "", [result.value.value for result in _results(self.code.func_ir)])
+        except Refusal as refusal:
+            refusals.append(refusal)
+        return [variable for refusal in refusals if isinstance(refusal, TypesDiffer) for variable in refusal.variables]
+
+    def _type_of(self, variable: Any) -> Any:
+        if type(variable).__name__ == "Arg":
+            return self.arguments[variable.index]
+        return self.inferer.typevars[variable.name].type
+
+    def _visit(self, statement: Any) -> bool:
+        key, code = id(statement), self.code
+        used = operands(statement)
+        kinds = [
+            variable.name in code.known if (kind := self._type_of(variable)) is None else kind for variable in used
+        ]
+        if self._typed_with.get(key) == kinds:
+            return False
+        for variable, before in zip(used, self._typed_with.get(key, ()), strict=False):
+            if code.may_be_none(variable) and not isinstance(before, bool | code.types.Optional):
+                self.turned_optional[variable.name] = self._type_of(variable)
+        self._typed_with[key] = kinds
+        ready = not any(kind is False for kind in kinds)
+        self.refusals.pop(key, None)
+        for old in self.rewritten.pop(key, None) or [statement]:
+            self.failures.pop(id(old), None)
+        if not ready and operation(statement) != "phi":
+            return True
+        try:
+            self.rewritten[key] = desugar.rewrite(code, statement)
+        except (Refusal, AdaptError) as refusal:
+            self.refusals[key] = refusal
+            return True
+        for new in self.rewritten[key] or [statement]:
+            diagnostics.suspect.found = None
+            try:
+                self.inferer.constraints.constraints = []
+                self.inferer.constrain_statement(new)
+                for constraint in self.inferer.constraints.constraints:
+                    constraint(self.inferer)
+            except Exception as error:  # the real inference's to report, if this branch is live
+                self.failures[id(new)] = diagnostics.suspect.found or (statement.loc, error)
+        return True
+
+
+def _drop_unused_constants(code: Rewriter, func_ir: Any) -> None:
+    """Numba could not type some of them: a struct's class, an enum of strings, `grid1`."""
+    while True:
+        used = {v.name for block in func_ir.blocks.values() for s in block.body for v in operands(s)}
+        dead = (code.known.keys() | code.parts_of_constants) - used
+        before = sum(len(block.body) for block in func_ir.blocks.values())
+        for block in func_ir.blocks.values():
+            block.body = [
+                s for s in block.body
+                if type(s).__name__ != "Assign" or s.target.name not in dead or type(s.value).__name__ == "Arg"
+            ]  # fmt: skip
+        if sum(len(block.body) for block in func_ir.blocks.values()) == before:
+            return
+
+
+def _refuse_constants_without_a_type(code: Rewriter) -> None:
+    """Numba would say only that some name is not defined."""
+    for statement in _statements(code.func_ir):
+        is_constant = type(statement).__name__ == "Assign" and statement.target.name in code.static & code.known.keys()
+        if is_constant and type(statement.value).__name__ == "Global" and code.type_of(statement.target) is None:
+            expected = "a number, an enum, a range, a function, or a tuple or a struct of them"
+            got = f"a {type(code.value(statement.target)).__name__}, used at run time"
+            fix = "Only its attributes, and comparisons with other constants, can be compiled in."
+            refusal = Refusal(code.path(statement.target), expected, got, fix)
+            raise diagnostics.typing_error(code.compiler, refusal, statement.loc)
+
+
+def _check_results(code: Rewriter) -> None:
+    """A function's results must agree in their structs, and must not be its own local arrays."""
+    results = _results(code.func_ir)
+    for count, statement in enumerate(results, 1):
+        name = f"the result of {code.func_ir.func_id.func_name}"
+        try:
+            desugar.merge(code, name, [result.value.value for result in results[:count]])
+            if _is_local_array(code, statement.value.value, set()):
+                got = "a local array, whose memory ends with the call"
+                raise Refusal(name, "an array that outlives it", got, "Make the array in the caller, and pass it in.")
+        except Refusal as refusal:
+            raise diagnostics.typing_error(code.compiler, refusal, statement.loc) from None
+
+
+def _is_local_array(code: Rewriter, variable: Any, seen: set[str]) -> bool:
+    """Whether it may be a view of an array that this function made."""
+    if variable.name in seen or not isinstance(code.type_of(variable), code.types.Array | code.types.BoundFunction):
+        return False
+    seen.add(variable.name)
+    for node in code.func_ir._definitions[variable.name]:
+        if getattr(node, "op", None) == "call" and code.value(node.func) is code.compiler.cuda.local.array:
+            return True
+        sources = [node] if type(node).__name__ == "Var" else node.list_vars() if hasattr(node, "op") else []
+        if any(_is_local_array(code, source, seen) for source in sources):
+            return True
+    return False

@@ -1,0 +1,112 @@
+"""Structs as Numba types: a named tuple of the fields that are data, whose class carries everything else."""
+
+import collections
+import enum
+import functools
+import itertools
+import re
+import weakref
+from dataclasses import dataclass
+from typing import Any
+
+from adapt._abi import enum_codes
+from adapt._abi.arg_types import ArgType, ArrayType, Constant, Group, ScalarType, Unreadable
+from adapt._compile.compiler import Compiler, Request
+
+_serial = itertools.count()
+
+by_name: weakref.WeakValueDictionary[str, Any] = weakref.WeakValueDictionary()
+"""Each named tuple's class, by the name that the compiler's messages give it."""
+
+
+@dataclass(frozen=True, eq=False)
+class StructType:
+    """What a struct's named tuple stands for: its class, its fields, and those of them that are constants."""
+
+    cls: type
+    keys: tuple[Any, ...]
+    slots: dict[Any, str]
+    """The named tuple's name for each field that is data."""
+    fixed: dict[Any, Constant | Unreadable]
+
+    @property
+    def is_tuple(self) -> bool:
+        """A tuple that the kernel only indexes by constants, passed without the items that it never reads."""
+        return issubclass(self.cls, tuple)
+
+    @property
+    def is_enum(self) -> bool:
+        """A flag, or an enum that is not of numbers. Its one field is the member's code."""
+        return issubclass(self.cls, enum.Enum)
+
+
+@functools.cache
+def tuple_class(
+    cls: type,
+    keys: tuple[Any, ...],
+    data: tuple[Any, ...],
+    fixed: tuple[tuple[Any, Constant | Unreadable], ...],
+) -> Any:
+    # Numba builds symbol names from the class's name, so no two may share one.
+    name = f"{re.sub(r'[^A-Za-z0-9]', '_', cls.__name__)}_{next(_serial)}"
+    make: Any = collections.namedtuple
+    # Not the fields' own names, which a tuple's members, such as `index`, would hide.
+    made = by_name[f"struct_{name}"] = make(f"struct_{name}", [f"field{index}" for index in range(len(data))])
+    made.__adapt__ = StructType(cls, keys, dict(zip(data, made._fields, strict=True)), dict(fixed))
+    return made
+
+
+def enum_class(cls: type) -> Any:
+    return tuple_class(cls, ("code",), ("code",), ())
+
+
+def struct_type_of(numba_type: Any) -> StructType | None:
+    if type(numba_type).__name__ == "Optional":
+        numba_type = numba_type.type
+    if type(numba_type).__name__ == "NamedTupleClass":
+        return None
+    return getattr(getattr(numba_type, "instance_class", None), "__adapt__", None)
+
+
+def holds_struct(numba_type: Any) -> bool:
+    """Whether it is a struct, or a tuple or an iterator with one anywhere inside."""
+    if struct_type_of(numba_type) is not None:
+        return True
+    inside = [getattr(numba_type, name, None) for name in ("type", "yield_type", "first_type")]
+    parts = [*getattr(numba_type, "types", ()), *inside]
+    return any(map(holds_struct, {part for part in parts if hasattr(part, "unify")}))
+
+
+def is_plain_tuple(arg_type: Group) -> bool:
+    return arg_type.is_tuple and len(arg_type.children) == len(arg_type.keys)
+
+
+def argument_types(compiler: Compiler, request: Request) -> tuple[Any, ...]:
+    found = [numba_type(compiler, arg_type) for arg_type in request.arguments]
+    if request.variadic:
+        found[-1] = compiler.types.StarArgTuple.from_types(list(found[-1]))
+    return tuple(found)
+
+
+def numba_type(compiler: Compiler, arg_type: ArgType) -> Any:
+    types = compiler.types
+    from_dtype = compiler.internal("np.numpy_support").from_dtype
+    match arg_type:
+        case ArrayType(dtype, ndim, order, split_elements):
+            return compiler.array_type(from_dtype(dtype), ndim, order, split_elements)
+        case ScalarType(dtype, None):
+            return from_dtype(dtype)
+        case ScalarType(dtype, type() as cls) if enum_codes.is_coded(cls):
+            return types.BaseTuple.from_types([from_dtype(dtype)], enum_class(cls))
+        case ScalarType(dtype, type() as cls):
+            return (types.IntEnumMember if issubclass(cls, int) else types.EnumMember)(cls, from_dtype(dtype))
+        case Group(cls, children) if is_plain_tuple(arg_type):
+            items = [numba_type(compiler, child) for child in children.values()]
+            return types.BaseTuple.from_types(items, cls if hasattr(cls, "_asdict") else None)
+        case Group(cls, children, keys):
+            fixed = {key: child for key, child in children.items() if isinstance(child, Constant | Unreadable)}
+            data = {key: numba_type(compiler, child) for key, child in children.items() if key not in fixed}
+            return types.BaseTuple.from_types(
+                list(data.values()), tuple_class(cls, keys, tuple(data), tuple(fixed.items()))
+            )
+    return types.none

@@ -1,1 +1,0 @@
-"""`adapt()`: walk a structure, move its arrays together, and build the structure again."""

@@ -1,0 +1,36 @@
+"""Host definitions of the functions that a GPU gets from its hardware, libdevice or cuda_fp16.h.
+
+Each module has `find(name)`, which gives the function's body as a `Definition`, or None. A body takes its
+types from the kernel's declaration, so one serves every width.
+"""
+
+from llvmlite import ir
+
+from adapt._cpu.builtins import arithmetic, half, libdevice, memory
+from adapt._cpu.builtins.builder import Builder, Definition
+from adapt._llvm.toolchain import Module
+
+
+def defines(name: str) -> bool:
+    """Whether the library has a function of this name."""
+    return _find(name) is not None
+
+
+def source(kernel: Module) -> str:
+    """The IR of the library's functions that `kernel` declares."""
+    module = ir.Module(context=ir.Context())
+    for declaration in kernel.functions:
+        if declaration.is_declaration and (definition := _find(declaration.name)):
+            function = ir.Function(module, declaration.global_value_type.as_ir(module.context), declaration.name)
+            builder = Builder(function.append_basic_block())
+            result = definition(builder, *function.args[1:])  # no definition needs the thread
+            if isinstance(builder.result, ir.VoidType):
+                builder.ret_void()
+            else:
+                # Numba declares a function that returns nothing as returning a pointer.
+                builder.ret(builder.result(None) if result is None else result)
+    return str(module)
+
+
+def _find(name: str) -> Definition | None:
+    return arithmetic.find(name) or memory.find(name) or libdevice.find(name) or half.find(name)

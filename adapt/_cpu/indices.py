@@ -1,0 +1,83 @@
+"""Finds the integers that are known before a row of threads starts: those of the launch's shape and arguments.
+
+A row is the threads of a block that differ only along the inner axis.
+"""
+
+import operator
+import re
+from typing import NamedTuple
+
+from adapt._cuda.limits import MAX_GRID, MAX_THREADS
+from adapt._llvm.reader import Function, Instruction
+
+_REGISTER = re.compile(r"nvvm\.read\.ptx\.sreg\.(n?)(tid|ctaid)\.([xyz])")
+# Whatever these are given, they neither trap nor touch memory, so they may run ahead of their place.
+_TOTAL = {"add", "sub", "mul", "and", "or", "xor", "icmp", "select", "sext", "zext", "trunc"}
+_TOTAL_CALL = re.compile(r"(?:cpu\.(?:[su]div|[su]rem|shl|[al]shr)|llvm\.[su](?:min|max))\.i\d+.*")
+_ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
+
+Limits = tuple[int, int]
+
+
+class Index(NamedTuple):
+    """An integer that is the same for a whole row, or that rises by one from each thread to the next."""
+
+    rises: bool  # if so, it is threadIdx itself or has 64 bits, and may wrap round unless it has limits
+    limits: Limits | None = None  # the least and greatest signed value in any launch, where known
+
+
+class Indices:
+    """The indices of a function, for rows along one axis."""
+
+    def __init__(self, function: Function, axis: int) -> None:
+        self._function = function
+        self._letter = "xyz"[axis]
+        self._known = dict.fromkeys(function.parameters, Index(rises=False))
+        # A value that is printed before one of its operands stays unknown, which costs only speed.
+        for name, instruction in function.values.items():
+            if index := self._classify(instruction):
+                self._known[name] = index
+
+    def get(self, value: str) -> Index | None:
+        """What is known of a name or of a literal."""
+        if re.fullmatch(r"-?\d+", value):
+            return Index(False, (int(value), int(value)))
+        return self._known.get(value)
+
+    def recipe(self, values: list[str]) -> list[Instruction]:
+        """The instructions that compute these indices from the arguments, in order."""
+        needed = set(values)
+        steps = []
+        for name, instruction in reversed(self._function.values.items()):
+            if name in needed:
+                needed.update(instruction.uses)
+                steps.append(instruction)
+        return steps[::-1]
+
+    def _classify(self, instruction: Instruction) -> Index | None:
+        if register := _REGISTER.fullmatch(instruction.callee):
+            is_size, kind, letter = register.groups()
+            most = MAX_THREADS if kind == "tid" else max(MAX_GRID)
+            return Index((is_size, kind, letter) == ("", "tid", self._letter), (0, most))
+        # A shift by a variable count could be poison, and LLVM makes only shifts by a literal out of products.
+        shifts = instruction.opcode in ("shl", "lshr", "ashr") and instruction.match(r"i\d+ {}, \d+")
+        if not (instruction.opcode in _TOTAL or shifts or _TOTAL_CALL.fullmatch(instruction.callee)):
+            return None
+        if not all(name in self._known for name in instruction.uses) or re.search(" (undef|poison)", instruction.rest):
+            return None
+        if instruction.opcode in ("sext", "zext") and (widened := instruction.match("i32 {} to i64")):
+            # Only a register has limits in 32 bits, and it is never negative.
+            return self._known.get(widened[0])
+        if instruction.opcode in _ARITHMETIC and (operands := instruction.match("i64 {}, {}")):
+            left, right = map(self.get, operands)
+            return _combine(instruction.opcode, left, right) if left and right else None
+        return None if any(self._known[name].rises for name in instruction.uses) else Index(rises=False)
+
+
+def _combine(opcode: str, left: Index, right: Index) -> Index | None:
+    allowed = {"add": not (left.rises and right.rises), "sub": not right.rises, "mul": not (left.rises or right.rises)}
+    if not allowed[opcode]:
+        return None
+    ends = [_ARITHMETIC[opcode](a, b) for a in left.limits or () for b in right.limits or ()]
+    fits = bool(ends) and min(ends) >= -(2**63) and max(ends) < 2**63
+    return Index(left.rises or right.rises, (min(ends), max(ends)) if fits else None)

@@ -1,0 +1,58 @@
+"""Launch shapes: which are valid, and which suits the CPU."""
+
+from math import prod
+
+from adapt._cuda.limits import MAX_BLOCK, MAX_GRID, MAX_THREADS, Dim
+from adapt._errors import LaunchError, Problem
+
+# Small launches get small blocks, so that there are enough of them to share out. This is not the number
+# of cores, so that a kernel sees the same shape on every machine.
+_WANTED_BLOCKS = 64
+_MIN_THREADS = 32
+# Rows of a multiple of this are whole vectors, with no threads left over to run one by one.
+_VECTOR_THREADS = 32
+_MAX_SHARED_BYTES = 2**31 - 1
+
+
+def cover(shape: Dim, order: Dim) -> tuple[Dim, Dim]:
+    """A grid and a block, within a GPU's limits, whose threads include every point of `shape`."""
+    room = min(max(prod(shape) // _WANTED_BLOCKS, _MIN_THREADS), MAX_THREADS)
+    room -= room % _VECTOR_THREADS
+    # The least block that keeps the grid within its limits. The inner loop is then first to grow.
+    block = [max(divide_up(size, most), 1) for size, most in zip(shape, MAX_GRID, strict=True)]
+    for axis in order:
+        size = shape[axis]
+        widest = max(min(room // (prod(block) // block[axis]), MAX_BLOCK[axis]), block[axis])
+        # Blocks of equal share leave the fewest threads beyond the edge.
+        block[axis] = divide_up(size, divide_up(size, widest)) if size else 1
+        if axis == order[0] and size > widest:
+            block[axis] = min(divide_up(block[axis], _VECTOR_THREADS) * _VECTOR_THREADS, widest)
+    x, y, z = block
+    if prod(block) > MAX_THREADS or z > MAX_BLOCK[2]:
+        raise LaunchError.at("shape", "a shape that one CUDA grid can cover", str(shape))
+    return (divide_up(shape[0], x), divide_up(shape[1], y), divide_up(shape[2], z)), (x, y, z)
+
+
+def check(grid: Dim, block: Dim, shared_bytes: int) -> None:
+    """Raises unless the compiled code can run this launch. An empty grid is valid."""
+    problems = []
+    if not all(0 <= size <= most for size, most in zip(grid, MAX_GRID, strict=True)):
+        problems.append(Problem("grid", f"sizes from 0 up to {MAX_GRID}", str(grid)))
+    if min(block) < 1 or prod(block) > MAX_THREADS:
+        problems.append(Problem("block", f"1 to {MAX_THREADS} threads", str(block)))
+    if not 0 <= shared_bytes <= _MAX_SHARED_BYTES:
+        problems.append(Problem("shared_bytes", f"0 to {_MAX_SHARED_BYTES}", str(shared_bytes)))
+    if problems:
+        raise LaunchError.of(problems)
+
+
+def unravel(index: int, shape: Dim) -> Dim:
+    """The `index`-th point of `shape`, x varying fastest."""
+    row, x = divmod(index, shape[0])
+    z, y = divmod(row, shape[1])
+    return x, y, z
+
+
+def divide_up(size: int, step: int) -> int:
+    """How many steps cover `size`."""
+    return -(-size // step)

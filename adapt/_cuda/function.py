@@ -1,0 +1,107 @@
+"""A kernel loaded on one GPU."""
+
+import ctypes
+import threading
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from adapt._cuda import driver
+from adapt._cuda.limits import Dim
+from adapt._errors import DeviceError
+
+
+class Binary(NamedTuple):
+    """A compiled kernel, ready to be loaded on a GPU."""
+
+    cubin: bytes
+    entry: str
+    cooperative: bool
+    carveout: int | None
+    fault_symbols: tuple[str, ...]
+    """The globals whose 32-bit words are the status of a thread that raised, then its block and its index."""
+
+
+class Buffer:
+    """Packed parameters, and the table of pointers into them that the driver takes."""
+
+    def __init__(self, parameters: Sequence[tuple[int, int]]) -> None:
+        size = sum(parameters[-1]) if parameters else 0
+        self._memory = (ctypes.c_uint64 * (size // 8 + 1))()
+        self.bytes = memoryview(self._memory).cast("B")[:size]
+        start = ctypes.addressof(self._memory)
+        self._table = (ctypes.c_void_p * len(parameters))(*(start + offset for offset, _ in parameters))
+        self.address = ctypes.addressof(self._table) if parameters else 0
+
+
+class Function:
+    def __init__(self, binary: Binary, device: int, parameters: Sequence[tuple[int, int]]) -> None:
+        """`parameters` are the offset and size that the caller packs each at."""
+        self.device, self.cooperative, self.parameters = device, binary.cooperative, parameters
+        self.spare_buffers: list[Buffer] = []
+        """The driver reads a buffer without the GIL, so a launch takes one out of this list meanwhile."""
+        self._fault_lock = threading.Lock()
+        with driver.on(device), driver.beside_captures():
+            module = driver.call("cuModuleLoadData", binary.cubin)
+            driver.release_with(self, device, "cuModuleUnload", module)
+            self.handle = driver.call("cuModuleGetFunction", module, binary.entry.encode())
+            found = [driver.call("cuModuleGetGlobal", module, name.encode()) for name in binary.fault_symbols]
+            self.fault_globals = [int(start) + offset for start, size in found for offset in range(0, size, 4)]
+            self.most_threads: int = driver.call("cuFuncGetAttribute", _attribute("MAX_THREADS_PER_BLOCK"), self.handle)
+            static = driver.call("cuFuncGetAttribute", _attribute("SHARED_SIZE_BYTES"), self.handle)
+            self.most_shared: int = driver.attribute(device, "MAX_SHARED_MEMORY_PER_BLOCK_OPTIN") - static
+            self._allowed_shared = driver.attribute(device, "MAX_SHARED_MEMORY_PER_BLOCK") - static
+            if binary.carveout is not None:
+                carveout = _attribute("PREFERRED_SHARED_MEMORY_CARVEOUT")
+                driver.call("cuFuncSetAttribute", self.handle, carveout, binary.carveout)
+            self._check_parameters(binary.entry)
+
+    def _check_parameters(self, entry: str) -> None:
+        """No compiler promises its parameter layout, and a wrong guess would be silent."""
+        if driver.call("cuDriverGetVersion") < 12040:  # the first with cuFuncGetParamInfo
+            return
+        actual: list[tuple[int, int]] = []
+        while not (info := driver.api().cuFuncGetParamInfo(self.handle, len(actual)))[0]:
+            actual.append(info[1:])
+        if actual != list(self.parameters):
+            got = f"{len(actual)} laid out otherwise"
+            fix = "This version of the compiler is not one that adapt supports."
+            raise DeviceError.at(entry, f"the {len(self.parameters)} parameters that adapt packs", got, fix)
+
+    def allow_shared(self, nbytes: int) -> None:
+        """Above 48 KB, dynamic shared memory must be asked for."""
+        if nbytes > self._allowed_shared:
+            with driver.on(self.device):
+                driver.call("cuFuncSetAttribute", self.handle, _attribute("MAX_DYNAMIC_SHARED_SIZE_BYTES"), nbytes)
+            self._allowed_shared = nbytes
+
+    def launch(self, params: bytes, grid: Dim, block: Dim, shared: int, stream: int) -> list[int] | None:
+        """Needs its GPU to be current. Under `debug` it waits, and returns the status and place of a fault."""
+        if not self.fault_globals:
+            self._enqueue(params, grid, block, shared, stream)
+            return None
+        found = (ctypes.c_int32 * len(self.fault_globals))()
+        with self._fault_lock:
+            driver.call("cuMemsetD32Async", self.fault_globals[0], 0, 1, stream)
+            self._enqueue(params, grid, block, shared, stream)
+            try:
+                for index, address in enumerate(self.fault_globals):
+                    driver.call("cuMemcpyDtoHAsync", ctypes.addressof(found) + 4 * index, address, 4, stream)
+            finally:
+                driver.call("cuStreamSynchronize", stream)
+        return list(found) if found[0] else None
+
+    def _enqueue(self, params: bytes, grid: Dim, block: Dim, shared: int, stream: int) -> None:
+        try:
+            buffer = self.spare_buffers.pop()
+        except IndexError:
+            buffer = Buffer(self.parameters)
+        buffer.bytes[:] = params
+        if self.cooperative:
+            driver.call("cuLaunchCooperativeKernel", self.handle, *grid, *block, shared, stream, buffer.address)
+        else:
+            driver.call("cuLaunchKernel", self.handle, *grid, *block, shared, stream, buffer.address, 0)
+        self.spare_buffers.append(buffer)
+
+
+def _attribute(name: str) -> Any:
+    return getattr(driver.api().CUfunction_attribute, f"CU_FUNC_ATTRIBUTE_{name}")

@@ -1,0 +1,148 @@
+"""The calls into LLVM: parse, link, optimise, emit object code and load it."""
+
+import functools
+from collections.abc import Container, Iterable, Mapping
+from typing import Any, Self, TypeAlias
+
+from llvmlite import binding
+
+from adapt._errors import KernelError
+from adapt._llvm import interrupts
+from adapt._llvm.inlining import always_inline
+
+# llvmlite's ModuleRef, which has no type information.
+Module: TypeAlias = Any
+
+LLVM_VERSION: int = binding.llvm_version_info[0]
+
+
+@functools.cache
+def processor() -> str:
+    """Names the host's instruction set in full."""
+    features = binding.get_host_cpu_features().flatten()
+    return f"{binding.get_process_triple()} {binding.get_host_cpu_name()} {features}"
+
+
+class Toolchain:
+    """LLVM for one compilation. Its modules, types and constants last until the end of its `with` block."""
+
+    def __init__(self) -> None:
+        _initialize()
+        self._context = binding.create_context()
+        self._machine = binding.Target.from_triple(binding.get_process_triple()).create_target_machine(
+            cpu=binding.get_host_cpu_name(),
+            features=binding.get_host_cpu_features().flatten(),
+            opt=3,
+            reloc="pic",
+            codemodel="small",
+        )
+        self._layout = self._machine.target_data
+        self._modules: list[Module] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        # The garbage collector might free the context before its modules, which crashes.
+        for resource in (*self._modules, self._context):
+            resource.close()
+
+    def parse(self, text: str) -> Module:
+        """A verified module for the host."""
+        interrupts.deliver()
+        # The parser needs the layout, since it fixes the alignment of each load and store.
+        target = f'target triple = "{self._machine.triple}"\ntarget datalayout = "{self._layout}"\n'
+        try:
+            module = binding.parse_assembly(target + text, self._context)
+            self._modules.append(module)
+            module.verify()
+        except RuntimeError as error:
+            raise _invalid(error) from error
+        return module
+
+    def link(self, texts: Iterable[str], root: str) -> Module:
+        """One module of `root` and all that it reaches, in which only `root` is exported."""
+        linked = self.parse("")
+        for text in texts:
+            module = self.parse(text)
+            for function in module.functions:
+                # The linker drops a linkonce function whose caller comes in a later module.
+                if function.linkage == binding.Linkage.linkonce_odr:
+                    function.linkage = binding.Linkage.weak_odr
+            try:
+                linked.link_in(module)
+            except RuntimeError as error:
+                raise _invalid(error) from error
+        for symbol in (*linked.functions, *linked.global_variables):
+            if not symbol.is_declaration:
+                symbol.linkage = "external" if symbol.name == root else "internal"
+        self._run(linked, "global_dead_code_eliminate", "instruction_namer")
+        return linked
+
+    def inline(self, module: Module, keep: Container[str]) -> Module:
+        """A copy in which every function is inlined but those in `keep` and those that are recursive."""
+        module = self.parse(always_inline(str(module), keep))
+        self._run(module, "always_inliner", "global_dead_code_eliminate")
+        return module
+
+    def simplify(self, module: Module, root: str) -> Module:
+        """A copy that is ready for analysis, with all inlined into `root` and variables in named registers."""
+        module = self.inline(module, keep=[root])
+        # Numba loads a whole struct to read one field. Until that is combined, SROA is quadratic in the fields.
+        self._run(module, "instruction_combine")
+        # Numba keeps a pointer to a range's counter in a variable, so the counter needs the second round.
+        self._run(module, *("sroa", "instruction_combine", "simplify_cfg") * 2, "instruction_namer")
+        return module
+
+    def optimise(self, module: Module) -> None:
+        """Runs the O3 pipeline, which also splits coroutines."""
+        builder = self._pass_builder()
+        builder.getModulePassManager().run(module, builder)
+
+    def emit(self, module: Module) -> bytes:
+        """The module as a relocatable object file."""
+        return bytes(self._machine.emit_object(module))
+
+    def size_of(self, type_name: str) -> int:
+        """Bytes that a value of an IR type takes in memory."""
+        module = self.parse(f"@probe = external global {type_name}")
+        return int(self._layout.get_abi_size(module.get_global_variable("probe").global_value_type))
+
+    def _run(self, module: Module, *passes: str) -> None:
+        manager = binding.create_new_module_pass_manager()
+        for name in passes:
+            getattr(manager, f"add_{name}_pass")()
+        manager.run(module, self._pass_builder())
+
+    def _pass_builder(self) -> Any:
+        options = binding.create_pipeline_tuning_options(speed_level=3)
+        options.loop_vectorization = options.slp_vectorization = True
+        return binding.create_pass_builder(self._machine, options)
+
+
+class Loaded:
+    """Object code in executable memory, which is freed with this object.
+
+    Attributes:
+        address: Where the exported symbol lies.
+    """
+
+    def __init__(self, image: bytes, export: str, imports: Mapping[str, int]) -> None:
+        _initialize()
+        builder = binding.JITLibraryBuilder().add_object_img(image).add_current_process()
+        for name, address in imports.items():
+            builder.import_symbol(name, address)
+        # A JIT never forgets a library's name, so one shared by all kernels would grow without end.
+        self._jit = binding.create_lljit_compiler(use_jit_link=True, suppress_errors=True)
+        self._library = builder.export_symbol(export).link(self._jit, "kernel")
+        self.address: int = self._library[export]
+
+
+@functools.cache
+def _initialize() -> None:
+    binding.initialize_native_target()
+    binding.initialize_native_asmprinter()
+
+
+def _invalid(error: RuntimeError) -> KernelError:
+    return KernelError.at("kernel", "LLVM IR that is valid on the CPU", str(error).strip()[:500])

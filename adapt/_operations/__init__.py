@@ -1,0 +1,1 @@
+"""The public calls that take a whole structure: `adapt`, `swap` and `describe`."""

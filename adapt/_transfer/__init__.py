@@ -1,0 +1,1 @@
+"""Copies arrays between devices, keeping what they share. It knows nothing of structures."""

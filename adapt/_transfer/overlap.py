@@ -1,0 +1,60 @@
+"""Finds the views that share memory, in O(n log n)."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from adapt._arrays.view import View
+
+
+class Group(NamedTuple):
+    members: list[int]
+    low: int
+    high: int
+
+
+def groups(views: Sequence[View], indices: Iterable[int]) -> list[Group]:
+    """Views in different groups share no byte. Each device's groups are in the order of their addresses."""
+    by_device: dict[int, list[tuple[int, int, int]]] = {}
+    for index in indices:
+        by_device.setdefault(views[index].device, []).append((*views[index].span, index))
+    found = []
+    for spans in by_device.values():
+        for group in _sweep(spans):
+            if len(group.members) > 1 and is_thin(group, sum(views[index].nbytes for index in group.members)):
+                found += _separate_interleaved(views, group)
+            else:
+                found.append(group)
+    return found
+
+
+def is_thin(group: Group, nbytes: int) -> bool:
+    """Whether its span is over a quarter more than its members' own bytes."""
+    return 4 * (group.high - group.low) > 5 * nbytes
+
+
+def _sweep(intervals: list[tuple[int, int, int]]) -> list[Group]:
+    found: list[Group] = []
+    for low, high, index in sorted(intervals):
+        if found and low < found[-1].high:
+            found[-1].members.append(index)
+            found[-1] = Group(found[-1].members, found[-1].low, max(high, found[-1].high))
+        else:
+            found.append(Group([index], low, high))
+    return found
+
+
+def _separate_interleaved(views: Sequence[View], group: Group) -> list[Group]:
+    """Two columns of a matrix span the same bytes but share none: their offsets within a row are disjoint."""
+    axes = {
+        i: [(n, abs(s)) for n, s in zip(views[i].shape, views[i].strides, strict=True) if n > 1] for i in group.members
+    }
+    period = min(filter(None, (max((s for _, s in own), default=0) for own in axes.values())), default=1)
+    within = []
+    for index, own in axes.items():
+        start = (views[index].span[0] - group.low) % period
+        end = start + views[index].dtype.itemsize + sum((n - 1) * s for n, s in own if s % period)
+        if end > period:
+            return [group]
+        within.append((start, end, index))
+    parts = [part.members for part in _sweep(within)]
+    return [found for part in parts for found in _sweep([(*views[index].span, index) for index in part])]

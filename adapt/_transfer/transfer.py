@@ -1,0 +1,149 @@
+"""Carries out a plan: allocates, copies, and orders the copies with the streams that the arrays are on."""
+
+import traceback
+from collections.abc import Sequence
+from contextlib import suppress
+
+from adapt._arrays.view import View
+from adapt._cuda import driver, in_flight, streams
+from adapt._cuda.devices import HOST, device_name
+from adapt._cuda.in_flight import Access
+from adapt._cuda.streams import Stream
+from adapt._errors import DeviceError, Problem
+from adapt._transfer import copies, overlap, plan
+from adapt._transfer.targets import Target
+
+
+def transfer(
+    views: Sequence[View],
+    paths: Sequence[str],
+    groups: list[overlap.Group],
+    target: Target,
+    stream: Stream | None,
+) -> dict[int, View]:
+    """Copies the grouped views to the target, and returns the copies by index.
+
+    Copies on the host are complete. Copies on a GPU are ordered before later work on their own stream.
+    """
+    routes: dict[tuple[int, int], list[plan.Piece]] = {}
+    for group in groups:
+        source = views[group.members[0]].device
+        route = source, source if target.device is None else target.device
+        routes.setdefault(route, []).append(plan.piece_of(views, group))
+    moved: dict[int, View] = {}
+    try:
+        for (source, device), pieces in routes.items():
+            _Route(views, paths, source, Target(target.library, device), stream).run(pieces, moved)
+    except BaseException as error:
+        # The traceback would otherwise keep the half-made copies allocated for as long as the error lives.
+        moved.clear()
+        for link in (error, error.__cause__):
+            traceback.clear_frames(link.__traceback__ if link else None)
+        raise
+    return moved
+
+
+def home_stream(target: Target, device: int, stream: Stream | None) -> int:
+    """The stream on which the target's library will expect a new array to be ready."""
+    if stream is not None and target.library.carries_stream and streams.belongs_to(stream.handle, device):
+        return stream.handle
+    return target.library.current_stream(device)
+
+
+class _Route:
+    """The copies from one device to another."""
+
+    def __init__(
+        self, views: Sequence[View], paths: Sequence[str], source: int, target: Target, stream: Stream | None
+    ) -> None:
+        assert target.device is not None
+        self.views, self.paths, self.target, self.stream = views, paths, target, stream
+        self.source, self.device = source, target.device
+        self.gpu = source if self.device == HOST else self.device
+        """The GPU whose stream does the work."""
+        self.block: plan.Block | None = None
+
+    def run(self, pieces: list[plan.Piece], moved: dict[int, View]) -> None:
+        blocks = plan.blocks(pieces, pack=self.gpu != HOST)
+        try:
+            if self.gpu == HOST:
+                for block in blocks:
+                    copies.gather_on_host(block, self._allocate(block, moved))
+            else:
+                with driver.on(self.gpu):
+                    self._run_on_gpu(blocks, [self.views[m.view] for piece in pieces for m in piece.members], moved)
+        except (DeviceError, MemoryError) as error:
+            raise self._failure([self.block] if self.block else blocks, error) from error
+
+    def _run_on_gpu(self, blocks: list[plan.Block], sources: list[View], moved: dict[int, View]) -> None:
+        producers = [] if self.source == HOST else list(dict.fromkeys(view.current_stream() for view in sources))
+        before = [(stream, self.source) for stream in producers]
+        # A pool may hand out memory that earlier work on its own stream is still using.
+        after = [] if self.device == HOST else [(home_stream(self.target, self.device, self.stream), self.device)]
+        work = (after or before)[0]
+        if self.stream is not None:
+            if streams.belongs_to(self.stream.handle, self.gpu):
+                work = self.stream.handle, self.gpu
+            elif self.source != HOST and streams.belongs_to(self.stream.handle, self.source):
+                before.append((self.stream.handle, self.source))
+            elif self.device != HOST:
+                raise DeviceError.at("stream", f"a stream of {device_name(self.gpu)}", "one of another GPU")
+        captured = streams.is_capturing(work[0])
+        if captured and HOST in (self.source, self.device):
+            got = "one that is being captured, whose graph would keep using this call's host buffers"
+            raise DeviceError.at("stream", "a stream that runs its work", got)
+        bases = [self._allocate(block, moved) for block in blocks]
+        for other in before + after:
+            streams.order(other, work)
+        if before and in_flight.queues and not captured:
+            in_flight.follow(tuple(Access(*view.span, False) for view in sources), *work)
+
+        staged = []
+        try:
+            for self.block, base in zip(blocks, bases, strict=True):
+                if self.source == HOST:
+                    staged.append(copies.upload(self.block, base, work[0]))
+                else:
+                    copies.copy_from_gpu(self.block, base, self.device, work[0])
+            self.block = None
+            # Pinned memory is read when the copy runs, and by then the caller may have changed it.
+            if self.device == HOST or (self.stream is None and any(buffer is None for buffer in staged)):
+                driver.call("cuStreamSynchronize", work[0])
+                return
+            # A source's own stream must not overwrite it, nor its pool reuse it, before it has been read.
+            for other in before + after:
+                streams.order(work, other)
+            if not captured and (staged or not all(view.stream_ordered for view in sources)):
+                needed = sources if self.source != HOST or any(buffer is None for buffer in staged) else None
+                in_flight.hold((staged, needed), *work)
+        except BaseException:
+            with suppress(DeviceError):
+                driver.call("cuStreamSynchronize", work[0])
+            raise
+
+    def _allocate(self, block: plan.Block, moved: dict[int, View]) -> int:
+        self.block = block
+        library = self.target.library
+        base, owner = library.allocate(block.nbytes, self.device)
+        extent = base, base + block.nbytes
+        for offset, piece in block.pieces:
+            for index, inner, strides in piece.members:
+                old = self.views[index]
+                ptr = base + offset + inner
+                moved[index] = View(
+                    ptr, old.shape, strides, old.dtype, self.device, old.readonly, owner, library, extent, None, True
+                )
+        self.block = None
+        return base
+
+    def _failure(self, blocks: list[plan.Block], error: Exception) -> DeviceError:
+        cause = error.problems[0] if isinstance(error, DeviceError) else None
+        got = f"{cause.got} ({cause.path})" if cause else "no host memory"
+        where = device_name(self.device)
+        problems = [
+            Problem(self.paths[piece.members[0].view], f"{piece.nbytes} bytes moved to {where}", got)
+            for block in blocks
+            for _, piece in block.pieces
+        ]
+        more = f" ({len(problems) - 1} more arrays were to move with it)" * (len(problems) > 1)
+        return DeviceError(f"{problems[0]}{more}. The input is unchanged.", problems)

@@ -1,0 +1,1 @@
+"""Containers: the registry that says how each opens and closes, and the one walk over them."""

@@ -1,0 +1,94 @@
+"""Sparse matrices in CSR, CSC and COO form, between SciPy and `cupyx.scipy.sparse`."""
+
+import importlib
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from adapt._arrays.detect import library_of
+from adapt._arrays.libraries.cupy_arrays import CUPY
+from adapt._cuda import driver
+from adapt._errors import DeviceError
+from adapt._schema import classes
+from adapt._schema.rule import SPARSE_MODULES
+from adapt._tree.registry import Structure, register_family
+
+_PARTS = {
+    "csr": ("data", "indices", "indptr"),
+    "csc": ("data", "indices", "indptr"),
+    "coo": ("data", "row", "col"),
+}
+
+
+class SparseArrays:
+    """A sparse matrix whose arrays belong to a library with no sparse class: Numba's or torch's.
+
+    It has the attributes of its format, and becomes the same SciPy class again on the host.
+    """
+
+    __adapt_sparse__ = True
+
+    def __init__(self, format: str, shape: tuple[int, ...], scipy_name: str, parts: dict[str, Any]) -> None:
+        self.format, self.shape, self.scipy_name = format, shape, scipy_name
+        vars(self).update(parts)
+
+    @property
+    def dtype(self) -> Any:
+        return vars(self)["data"].dtype
+
+
+class _Origin(NamedTuple):
+    matrix: Any
+    name: str
+    """The class's name, the same in SciPy and CuPy."""
+
+
+def _split(matrix: Any) -> tuple[dict[str, Any], _Origin]:
+    if isinstance(matrix, SparseArrays):
+        name = matrix.scipy_name
+    else:
+        name = next(base for base in type(matrix).__mro__ if base.__module__.startswith(SPARSE_MODULES)).__name__
+    if matrix.format == "coo" and len(matrix.shape) != 2:
+        return {"data": matrix.data, "coords": matrix.coords}, _Origin(matrix, name)
+    return {part: getattr(matrix, part) for part in _PARTS[matrix.format]}, _Origin(matrix, name)
+
+
+def _join(parts: dict[str, Any], origin: _Origin) -> Any:
+    old, data = origin.matrix, parts["data"]
+    if isinstance(data, np.ndarray):
+        return _scipy(parts, origin)
+    if library_of(data) is CUPY and data.dtype.char in "?fdFD" and "coords" not in parts:
+        return _cupyx(parts, origin)
+    return SparseArrays(old.format, tuple(old.shape), origin.name, parts)
+
+
+def _scipy(parts: dict[str, Any], origin: _Origin) -> Any:
+    template = origin.matrix
+    if not isinstance(template.data, np.ndarray):
+        # Empty, then filled: the constructor would scan the indices, and may copy them to a narrower type.
+        template = getattr(importlib.import_module("scipy.sparse"), origin.name)(template.shape)
+        template.has_canonical_format = False
+    if "row" in parts:
+        parts = {"data": parts["data"], "coords": (parts["row"], parts["col"])}
+    # These two are cached findings about the indices, which a kernel may have rewritten.
+    return classes.rebuild(template, parts, without=("_has_canonical_format", "_has_sorted_indices"))
+
+
+def _cupyx(parts: dict[str, Any], origin: _Origin) -> Any:
+    try:
+        cls = getattr(importlib.import_module("cupyx.scipy.sparse"), origin.name)
+        # The constructor would wait for the GPU to check the indices, and may copy them.
+        return cls._from_parts(*parts.values(), origin.matrix.shape)
+    except (ImportError, RuntimeError) as error:
+        raise DeviceError.at("cupyx.scipy.sparse", "cuSPARSE", str(error), driver.INSTALL_HINT) from error
+
+
+SPARSE = Structure(_split, _join)
+
+
+def _recognise(cls: type) -> Structure | None:
+    library = cls.__module__.startswith(SPARSE_MODULES) and cls.__name__[:4] in ("csr_", "csc_", "coo_")
+    return SPARSE if library or cls is SparseArrays else None
+
+
+register_family(_recognise)
