@@ -21,10 +21,10 @@ from adapt._errors import (
 from adapt._operations.convert import adapt
 from adapt._operations.storage import register_storage
 from adapt._schema.annotations import A, Array, DeviceArray, f32, f64, i32, i64, u32, u64
+from adapt._schema.checking import check
 from adapt._schema.decorator import struct
 from adapt._schema.loading import load
 from adapt._schema.specifiers import array, host, static
-from adapt._schema.values import check
 from adapt._tree.registry import register_structure
 
 _row_stack.supply_when_needed()
@@ -32,15 +32,15 @@ _row_stack.supply_when_needed()
 if _typing.TYPE_CHECKING:
     from adapt._launch.graph import graph
     from adapt._launch.kernel import kernel
-    from adapt._launch.swap import swap
     from adapt._operations.describe import describe
+    from adapt._operations.swap import swap
 else:
     # These are half the time of an import, so a program that only declares and moves structs is spared them.
     _ON_FIRST_USE = {
         "describe": "_operations.describe",
         "graph": "_launch.graph",
         "kernel": "_launch.kernel",
-        "swap": "_launch.swap",
+        "swap": "_operations.swap",
     }
 
     def __getattr__(name: str) -> object:

@@ -1,37 +1,44 @@
-"""Remembers something about an object for exactly as long as it lives, without touching the object."""
+"""Tables that remember something about an object for no longer than it lives."""
 
+import functools
+import threading
 import weakref
-from typing import Generic, TypeVar
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
 
-V = TypeVar("V")
-
-
-class _Watcher(weakref.ref[object]):
-    __slots__ = ("key",)
-    key: int
+T = TypeVar("T")
 
 
-class Memo(Generic[V]):
-    """Keyed by identity. A value must not refer to its object, which could then never die."""
+def forget_at_death(obj: object, table: dict[int, Any]) -> weakref.ref[Any]:
+    """A weak reference that removes `id(obj)` from the table when `obj` dies, and so before that id can be reused.
 
-    def __init__(self) -> None:
-        self.by_id: dict[int, V] = {}
-        self._watchers: dict[int, _Watcher] = {}
+    The entry must hold this reference, and must not hold `obj`, which could then never die.
+    """
+    return weakref.ref(obj, functools.partial(table.pop, id(obj)))
 
-    def remember(self, obj: object, value: V) -> None:
-        """Does nothing for an object whose death cannot be seen: one with slots and no `__weakref__`."""
-        try:
-            watcher = _Watcher(obj, self._forget)
-        except TypeError:
-            return
-        watcher.key = key = id(obj)
-        self._watchers[key] = watcher
-        self.by_id[key] = value
 
-    def forget(self, obj: object) -> None:
-        self.by_id.pop(id(obj), None)
+def per_class(function: Callable[[type], T]) -> Callable[[type], T]:
+    """Keeps each result of a function for as long as its argument, a class, lives."""
+    results: dict[int, tuple[T, object]] = {}
 
-    def _forget(self, watcher: _Watcher) -> None:
-        # Runs before the object's memory is freed, so before its id can be used again.
-        self._watchers.pop(watcher.key, None)
-        self.by_id.pop(watcher.key, None)
+    @functools.wraps(function)
+    def cached(cls: type) -> T:
+        if (entry := results.get(id(cls))) is None:
+            entry = results[id(cls)] = function(cls), forget_at_death(cls, results)
+        return entry[0]
+
+    vars(cached)["clear"] = results.clear
+    return cached
+
+
+_interned: weakref.WeakValueDictionary[Hashable, Any] = weakref.WeakValueDictionary()
+_lock = threading.RLock()
+
+
+def interned(key: Hashable, make: Callable[..., T], *args: Any) -> T:
+    """The one object for a key, for as long as anything uses it. Such objects can be compared by identity."""
+    with _lock:
+        found: T | None = _interned.get(key)
+        if found is None:
+            found = _interned[key] = make(*args)
+        return found

@@ -10,7 +10,7 @@ from pathlib import Path
 
 # A process each: the recording driver replaces libcuda, and thread pools should not meet.
 SUITES = {
-    "launch": ["tests.driver", "--record-only", "-m", "benches.launch"],
+    "launch": ["tests.driver", "--record-only", "--cupy", "-m", "benches.launch"],
     "gpu": ["benches.gpu"],
     "cpu": ["benches.cpu"],
     "host": ["benches.host"],

@@ -1,20 +1,22 @@
 """The host's cost of a launch. Run as a program it is on the recording driver; `benches.gpu` has it on a GPU."""
 
-import dataclasses
 import functools
-import itertools
+import importlib.util
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numba import cuda
 
 from adapt import adapt, kernel, swap
+from adapt._arrays.libraries.torch_arrays import TORCH
+from adapt._arrays.view import View
 from adapt._cuda import driver
 from adapt._cuda.function import Buffer
 from benches import wide
-from benches.timing import Work, faster, heading, medians, within
+from benches.timing import Work, heading, medians, show, times_faster, within
 from benches.wide import ALPHA, SIZE
 
 warnings.filterwarnings("ignore", "Grid size")
@@ -22,11 +24,9 @@ warnings.filterwarnings("ignore", "Grid size")
 
 def bare(k: Any, s: Any) -> Work:
     """`cuLaunchKernel` through cuda.bindings, with everything worked out beforehand."""
-    launcher = k[1, SIZE]
-    flats, route = launcher._kernel.read((s,))
-    launch = launcher._launch_for(flats, route)
+    launch, params, _ = k[1, SIZE]._prepare((s,), {})
     buffer = Buffer(launch.function.parameters)
-    buffer.bytes[:] = launch.route.pack(flats)
+    buffer.bytes[:] = params
     call = functools.partial(driver.api().cuLaunchKernel, launch.function.handle, 1, 1, 1, SIZE, 1, 1, 0, 0)
     call = functools.partial(call, buffer.address, 0)
     vars(call)["kept"] = buffer, launch, s
@@ -45,84 +45,117 @@ def ours(count: int, s: Any) -> Work:
 
 def unwatched(s: Any) -> Work:
     """The same launch as `ours`, but for the check that the kernel's globals are what they were."""
-    k: Any = kernel(wide.body(32))
+    k: Any = kernel(wide.body(16))
     k[1, SIZE](s)
     for program in k._specialisations.programs.values():
         program.watch.untouched = True.__bool__
     return lambda: k[1, SIZE](s)
 
 
-def swapping(s: Any) -> tuple[Work, Work]:
-    """Double buffering, by `swap` and by exchanging two loose arguments."""
-    k, theirs, args = kernel(wide.body(8)), cuda.jit(wide.body(8, loose=True)), [*wide.arrays(s), np.float32(ALPHA)]
+def peers(count: int, s: Any) -> dict[str, Work]:
+    """Each compiler's own dispatcher, on loose arrays of its own kind, with which it is quickest."""
+    work = {"numba-cuda": loose(count, adapt(s, to=cuda.devicearray.DeviceNDArray))}
+    if importlib.util.find_spec("numba_cuda_mlir"):
+        mlir = importlib.import_module("numba_cuda_mlir.cuda")
+        work["numba-cuda-mlir"] = loose(count, adapt(s, to=mlir.DeviceNDArray), mlir)
+    return work
+
+
+def ways_to_pass(count: int, s: Any) -> dict[str, Work]:
+    """Each has a kernel of its own, and all work on the arrays of `s`."""
+    cls, arrays = type(s), wide.arrays(s)
+    unpacked, args = kernel(wide.body(count, loose=True)), (*arrays, np.float32(ALPHA))
+    for_new, for_replace, for_swap = (kernel(wide.body(count)) for _ in range(3))
 
     def with_swap() -> None:
         nonlocal s
-        s = swap(s, "a0", "a1")
-        k[1, SIZE](s)
+        s = swap(s, "a1", "a2")
+        for_swap[1, SIZE](s)
 
-    def by_hand() -> None:
-        args[0], args[1] = args[1], args[0]
-        theirs[1, SIZE](*args)
-
-    return with_swap, by_hand
-
-
-def contenders(s: Any) -> dict[str, Work]:
-    """All but "one" and the last two work on the 32 arrays of `s`."""
-    k, with_scalar = kernel(wide.body(32)), kernel(wide.body(32, scalar=True))
-    mutable = type(wide.instance(32, frozen=False))(*wide.arrays(s), ALPHA)
-    unpacked, args = kernel(wide.body(32, loose=True)), (*wide.arrays(s), np.float32(ALPHA))
-    scalars = itertools.cycle([ALPHA, 2 * ALPHA])
-    with_swap, by_hand = swapping(adapt(wide.instance(8), to="cuda"))
     return {
-        "struct": lambda: k[1, SIZE](s),
-        "unwatched": unwatched(s),
-        "over": lambda: k.over(SIZE)(s),
-        "scalar": lambda: with_scalar[1, SIZE](s, ALPHA),
-        "bound": k[1, SIZE].bind(s),
-        "mutable": ours(32, mutable),
-        "replace": lambda: k[1, SIZE](dataclasses.replace(s, alpha=next(scalars))),
-        "unpacked": lambda: unpacked[1, SIZE](*args),
-        "bare": bare(k, s),
-        "numba": loose(32, s),
-        "one": ours(1, adapt(wide.instance(1), to="cuda")),
-        "swap": with_swap,
-        "numba swap": by_hand,
+        "A frozen struct seen before": ours(count, s),
+        "Loose arrays": lambda: unpacked[1, SIZE](*args),
+        "A mutable dataclass": ours(count, type(wide.instance(count, frozen=False))(*arrays, ALPHA)),
+        "A new struct, building it included": lambda: for_new[1, SIZE](cls(*arrays, ALPHA)),
+        "`replace` of the scalar, included": lambda s=s: for_replace[1, SIZE](replace(s, alpha=ALPHA)),
+        "`swap` of two arrays, included": with_swap,
     }
 
 
-def check(work: dict[str, Work], result: Callable[[], Any], expected: Any) -> None:
-    for name in work.keys() - {"one", "swap", "numba swap"}:
-        work[name]()
-        assert result() == expected, name
+def kinds_of_argument(count: int, structs: dict[str, Any], check: Callable[[Work], None], **timing: Any) -> None:
+    """Prints a table with a column for each array library. `check` is given each launch, to test its result."""
+    work = {(library, way): run for library, s in structs.items() for way, run in ways_to_pass(count, s).items()}
+    theirs = peers(count, next(iter(structs.values())))
+    for run in work.values():
+        check(run)
+    t = medians(work | theirs, **timing)
+    fastest = min(t[peer] for peer in theirs)
+    against = " and ".join(f"{peer} {show(t[peer])}" for peer in theirs)
+    print(f"\n### Launches of {count} arrays and a scalar\n\nWith loose arrays, {against}.\n")
+    print(f"| Arguments | {' | '.join(structs)} |\n|---|{'--:|' * len(structs)}")
+    for way in dict.fromkeys(way for _, way in work):
+        cells = [f"{show(t[library, way])}, {times_faster(t[library, way], fastest)}" for library in structs]
+        print(f"| {way} | {' | '.join(cells)} |", flush=True)
 
 
-def report(t: dict[str, float], most_over_bare: float) -> None:
-    numba, bare_call = "numba-cuda, loose arrays", "a bare `cuLaunchKernel`"
-    faster("Frozen struct of 32 arrays and a scalar", t["struct"], numba, t["numba"], 50)
-    within("The same", t["struct"], "adapt, 1 array", t["one"], 1.5)
-    within("The same", t["struct"], "adapt, with no check for stale code", t["unwatched"], 1.1)
-    within("The same", t["struct"], bare_call, t["bare"], most_over_bare)
-    within("The same, through `.over`", t["over"], bare_call, t["bare"], most_over_bare)
-    within("The same, the scalar as an argument", t["scalar"], bare_call, t["bare"], most_over_bare)
-    within("The same, through `.bind`", t["bound"], bare_call, t["bare"], 1.5)
-    faster("`swap` and launch, 8 arrays", t["swap"], numba, t["numba swap"], 10)
-    faster("Mutable dataclass of 32 arrays", t["mutable"], numba, t["numba"])
-    faster("`replace` of the scalar and launch, 32 arrays", t["replace"], numba, t["numba"])
-    faster("32 loose arrays", t["unpacked"], numba, t["numba"])
+def overheads(s: Any, check: Callable[[Work], None], **timing: Any) -> None:
+    """`s` has 16 arrays."""
+    k, with_scalar = kernel(wide.body(16)), kernel(wide.body(16, scalar=True))
+    work = {
+        "A frozen struct of 16 arrays and a scalar": lambda: k[1, SIZE](s),
+        "The same, with no check for stale code": unwatched(s),
+        "The same, through `.over`": lambda: k.over(SIZE)(s),
+        "The same, the scalar as an argument": lambda: with_scalar[1, SIZE](s, ALPHA),
+        "The same, through `.bind`": k[1, SIZE].bind(s),
+    }
+    for run in work.values():
+        check(run)
+    t = medians(work | {"bare": bare(k, s)}, **timing)
+    heading("Beside the driver's own call")
+    for name in work:
+        within(name, t[name], "a bare `cuLaunchKernel`", t["bare"])
+
+
+def pass_tensors_off_as_on_gpu() -> None:
+    """torch cannot start CUDA on the recording driver, so its host tensors are passed off as GPU 0's."""
+
+    def on_gpu(array: Any, view: Any = TORCH.view) -> View:
+        return replace(view(array), device=0, stream_ordered=True)
+
+    vars(TORCH).update(view=on_gpu, current_stream=lambda _: 0, stream_finder=lambda _: functools.partial(int, 0))
 
 
 def main() -> None:
+    import cupy
+    import torch
+
     import tests.driver
 
     recorder = tests.driver.install(execute=False)
-    work = contenders(adapt(wide.instance(32), to="cuda"))
-    work["numba"]()
-    # Nothing runs on this driver, so what is checked is that the launched bytes are numba-cuda's own.
-    check(work, lambda: recorder.launches[-1].params, recorder.launches[-1].params)
-    heading("Launches: host cost only, on a driver that records and runs nothing")
-    report(medians(work, rounds=41, calls=300), 4)
+    tensors = {count: adapt(wide.instance(count), to=torch.Tensor) for count in (16, 3)}
+    pass_tensors_off_as_on_gpu()
+
+    def check(count: int, structs: Iterable[Any], run: Work) -> None:
+        """Nothing runs on this driver, so what is checked is that the launched bytes are numba-cuda's own."""
+        run(), run()  # after two, a swap is back where it began
+        ours = recorder.launches[-1].params
+        assert ours in [launched_by_numba(count, s) for s in structs]
+
+    @functools.cache
+    def launched_by_numba(count: int, s: Any) -> bytes:
+        loose(count, adapt(s, to=cuda.devicearray.DeviceNDArray))()
+        return bytes(recorder.launches[-1].params)
+
+    for count in (3, 16):
+        host = wide.instance(count)
+        structs = {
+            "Numba's arrays": adapt(host, to=cuda.devicearray.DeviceNDArray),
+            "CuPy's": adapt(host, to=cupy.ndarray),
+            "torch's": tensors[count],
+        }
+        kinds_of_argument(count, structs, functools.partial(check, count, structs.values()), rounds=41, calls=200)
+    s = structs["Numba's arrays"]
+    overheads(s, functools.partial(check, 16, [s]), rounds=41, calls=300)
 
 
 if __name__ == "__main__":

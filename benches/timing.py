@@ -38,24 +38,18 @@ def _figure(value: float) -> str:
 
 
 def heading(title: str) -> None:
-    print(f"\n### {title}\n\n| Work | adapt | Against | | Ratio | Target |\n|---|--:|---|--:|--:|---|", flush=True)
+    print(f"\n### {title}\n\n| Work | adapt | Against | | Ratio |\n|---|--:|---|--:|--:|", flush=True)
 
 
-def faster(work: str, ours: float, peer: str, theirs: float, at_least: float | None = None) -> None:
+def times_faster(ours: float, theirs: float) -> str:
+    return f"{_figure(theirs / ours)}× faster" if theirs >= ours else f"{_figure(ours / theirs)}× slower"
+
+
+def faster(work: str, ours: float, peer: str, theirs: float) -> None:
     """A row whose ratio is their time over ours."""
-    ratio = theirs / ours
-    shown = f"{_figure(ratio)}× faster" if ratio >= 1 else f"{_figure(1 / ratio)}× slower"
-    target = "" if at_least is None else "ahead" if at_least == 1 else f"{at_least:,}×"
-    _row(work, ours, peer, theirs, shown, target, ratio >= (at_least or 0))
+    print(f"| {work} | {show(ours)} | {peer} | {show(theirs)} | {times_faster(ours, theirs)} |", flush=True)
 
 
-def within(work: str, ours: float, peer: str, theirs: float, at_most: float | None = None) -> None:
+def within(work: str, ours: float, peer: str, theirs: float) -> None:
     """A row whose ratio is our time over theirs."""
-    ratio = ours / theirs
-    target = "" if at_most is None else f"at most {at_most}×"
-    _row(work, ours, peer, theirs, f"{_figure(ratio)}×", target, ratio <= (at_most or 0))
-
-
-def _row(work: str, ours: float, peer: str, theirs: float, ratio: str, target: str, met: bool) -> None:
-    verdict = target and f"{target}: {'met' if met else '**missed**'}"
-    print(f"| {work} | {show(ours)} | {peer} | {show(theirs)} | {ratio} | {verdict} |", flush=True)
+    print(f"| {work} | {show(ours)} | {peer} | {show(theirs)} | {_figure(ours / theirs)}× |", flush=True)

@@ -1,6 +1,7 @@
 """Structs of any number of arrays, and kernels that read them all: `a0[i] = alpha * (a1[i] + a2[i] + ...)`."""
 
 import dataclasses
+import sys
 from collections.abc import Callable
 from typing import Any, Generic
 
@@ -14,7 +15,8 @@ ALPHA = 0.5
 
 
 def names(count: int) -> list[str]:
-    return [f"a{index}" for index in range(count)]
+    """Interned, as those in the body of a class are."""
+    return [sys.intern(f"a{index}") for index in range(count)]
 
 
 def instance(count: int, size: int = SIZE, frozen: bool = True) -> Any:
@@ -24,7 +26,7 @@ def instance(count: int, size: int = SIZE, frozen: bool = True) -> Any:
 
 
 def arrays(wide: Any) -> list[Any]:
-    return [value for name, value in vars(wide).items() if name != "alpha"]
+    return [getattr(wide, field.name) for field in dataclasses.fields(wide) if field.name != "alpha"]
 
 
 def expected(count: int) -> float:

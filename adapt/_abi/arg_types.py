@@ -1,35 +1,36 @@
 """What the compiler knows of an argument: its tree of types and constants, without pointers, sizes or scalars.
 
-Equal layouts are one object, so that hashing and comparing one costs nothing whatever its size.
+Equal types are one object, so that hashing and comparing one costs nothing whatever its size.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
+from adapt._memo import interned
 from adapt._schema.scalars import compile_key
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
 class ArrayType:
+    """An array. `order` and `split_elements` are as its View gives them."""
+
     dtype: np.dtype[Any]
     ndim: int
     order: str
     split_elements: bool
-    leaves = 1
 
 
 @dataclass(frozen=True, eq=False)
 class ScalarType:
+    """A number, or an enum that is passed as one."""
+
     dtype: np.dtype[Any]
     enum: type | None
     member: Any
     """For an enum that is not of numbers: the member, which becomes a constant wherever it can. Else None."""
-    leaves = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,6 @@ class Constant:
     """None, or a `static()` value."""
 
     value: Any
-    leaves = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,6 @@ class Unreadable:
 
     got: str
     fix: str
-    leaves = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,46 +56,41 @@ class Group:
     children: dict[Any, "ArgType"]
     keys: tuple[Any, ...]
     """All that it has, even where `children` holds only those that a kernel reads."""
-    leaves: int
 
     @property
     def is_tuple(self) -> bool:
         return issubclass(self.cls, tuple)
 
+    @property
+    def is_plain_tuple(self) -> bool:
+        """Whether it is a tuple with all its items, which the compiler can then take as an ordinary one."""
+        return self.is_tuple and len(self.children) == len(self.keys)
+
 
 ArgType = ArrayType | ScalarType | Constant | Unreadable | Group
-
-_interned: dict[Any, Any] = {}
-
-
-def _intern(key: Any, cls: type[T], *args: Any) -> T:
-    found: T = _interned.get(key) or _interned.setdefault(key, cls(*args))
-    return found
 
 
 def array_type(dtype: np.dtype[Any], ndim: int, order: str, split_elements: bool) -> ArrayType:
     # Records that differ only in `align=` compare equal, but compile differently.
     facts = dtype, ndim, order, split_elements
-    return _intern((ArrayType, dtype.isalignedstruct, *facts), ArrayType, *facts)
+    return interned((ArrayType, dtype.isalignedstruct, *facts), ArrayType, *facts)
 
 
 def scalar_type(dtype: np.dtype[Any], enum: type | None = None, member: Any = None) -> ScalarType:
-    return _intern((ScalarType, dtype, enum, id(member)), ScalarType, dtype, enum, member)
+    return interned((ScalarType, dtype, enum, id(member)), ScalarType, dtype, enum, member)
 
 
 def constant(value: Any) -> Constant:
-    return _intern((Constant, compile_key(value)), Constant, value)
+    return interned((Constant, compile_key(value)), Constant, value)
 
 
 def unreadable(got: str, fix: str) -> Unreadable:
-    return _intern((Unreadable, got, fix), Unreadable, got, fix)
+    return interned((Unreadable, got, fix), Unreadable, got, fix)
 
 
 def group(cls: type, children: dict[Any, ArgType], keys: tuple[Any, ...] | None = None) -> Group:
     keys = tuple(children) if keys is None else keys
-    key = Group, cls, tuple(children.items()), keys
-    found: Group | None = _interned.get(key)
-    return found or _intern(key, Group, cls, children, keys, sum(child.leaves for child in children.values()))
+    return interned((Group, cls, tuple(children.items()), keys), Group, cls, children, keys)
 
 
 NONE = constant(None)

@@ -1,67 +1,71 @@
-"""Where each leaf lies in a kernel's parameter buffer, and the packing of its bytes."""
+"""The packing table: where each array and scalar that a kernel reads lies in its parameter buffer."""
 
 import struct
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
 
 from adapt._abi.arg_types import ArgType, ArrayType, Constant, Group, ScalarType
-from adapt._compile.compiler import Compiler
-from adapt._compile.structs.struct_type import is_plain_tuple
+from adapt._arrays.view import View
+from adapt._tree.paths import Keys
 
 
-class Abi:
-    """Parameters follow each other at their natural alignment, as in a CUDA parameter buffer."""
+class Convention(Protocol):
+    """How one compiler passes its arguments."""
 
-    def __init__(self, compiler: Compiler, arguments: Sequence[ArgType]) -> None:
+    array_data_index: int
+    splits_complex: bool
+    passes_none: bool
+
+    def array_parameters(self, view: View) -> tuple[int, ...]: ...
+    def array_parameter_count(self, ndim: int) -> int: ...
+
+
+class Row(NamedTuple):
+    """One array or scalar in the buffer."""
+
+    offset: int
+    size: int
+    type: ArrayType | ScalarType
+
+
+class PackingTable:
+    """The rows for one specialisation. Parameters follow each other at their natural alignment, as CUDA has them."""
+
+    def __init__(self, convention: Convention, arguments: Sequence[ArgType]) -> None:
+        self.rows: dict[Keys, Row] = {}
+        """By the position of the argument, followed by the key of each field or item on the way."""
         self.parameters: list[tuple[int, int]] = []
-        """The offset and size of each."""
-        self.data_parameters: dict[int, tuple[int, int]] = {}
-        """For each array's data pointer: its argument, and its place among that argument's passed leaves."""
+        """The offset and size of each. An array is several, and so may a complex number be."""
+        self.data_parameters: dict[int, Keys] = {}
+        """The array whose data each pointer among the parameters leads to."""
         self.size = 0
-        self.leaf_sizes: list[list[int]] = []
-        self._compiler = compiler
-        self._formats = [self._add_argument(layout) for layout in arguments]
+        self._convention = convention
+        for position, arg_type in enumerate(arguments):
+            self._add((position,), arg_type)
 
-    def _add_argument(self, layout: ArgType) -> struct.Struct:
-        codes, sizes = ["="], list[int]()
-        for leaf in _slots(layout):
-            if isinstance(leaf, ArrayType):
-                count, size = self._compiler.array_parameter_count(leaf.ndim), 8
-                code = f"{count}q"
-                pointer = len(self.parameters) + self._compiler.array_data_index
-                self.data_parameters[pointer] = len(self.leaf_sizes), len(sizes)
-            elif isinstance(leaf, ScalarType):
-                count = 2 if leaf.dtype.kind == "c" and self._compiler.splits_complex else 1
-                size, code = leaf.dtype.itemsize // count, f"{leaf.dtype.itemsize}s"
-            elif self._compiler.passes_none:
-                count, size, code = 1, 8, "8x"
-            else:
-                continue
-            padding = -self.size % (leaf.dtype.alignment if isinstance(leaf, ScalarType) else 8)
-            codes.append(f"{padding}x{code}")
-            self.parameters += [(self.size + padding + size * part, size) for part in range(count)]
-            self.size += padding + size * count
-            sizes += [size * count] * leaf.leaves
-        self.leaf_sizes.append(sizes)
-        return struct.Struct("".join(codes))
+    def _add(self, keys: Keys, arg_type: ArgType) -> None:
+        if isinstance(arg_type, Group):
+            for key, child in arg_type.children.items():
+                # A struct's constants are part of its type, but a plain tuple has an item for None.
+                if not isinstance(child, Constant) or arg_type.is_plain_tuple:
+                    self._add((*keys, key), child)
+        elif isinstance(arg_type, ArrayType):
+            self.data_parameters[len(self.parameters) + self._convention.array_data_index] = keys
+            count = self._convention.array_parameter_count(arg_type.ndim)
+            self.rows[keys] = Row(self._reserve(count, 8, 8), 8 * count, arg_type)
+        elif isinstance(arg_type, ScalarType):
+            size, count = arg_type.dtype.itemsize, 1 + (arg_type.dtype.kind == "c" and self._convention.splits_complex)
+            self.rows[keys] = Row(self._reserve(count, size // count, arg_type.dtype.alignment), size, arg_type)
+        elif isinstance(arg_type, Constant) and self._convention.passes_none:
+            self._reserve(1, 8, 8)
 
-    def pack(self, argument: int, leaves: Sequence[Any]) -> bytes:
-        """One argument's part of the buffer, from a View for each array and the bytes of each scalar."""
-        values: list[Any] = []
-        for leaf in leaves:
-            if type(leaf) is bytes:
-                values.append(leaf)
-            else:
-                values += self._compiler.array_parameters(leaf)
-        return self._formats[argument].pack(*values)
+    def _reserve(self, count: int, size: int, alignment: int) -> int:
+        offset = self.size + -self.size % alignment
+        self.parameters += [(offset + size * part, size) for part in range(count)]
+        self.size = offset + size * count
+        return offset
 
 
-def _slots(layout: ArgType) -> Iterator[ArgType]:
-    if not isinstance(layout, Group):
-        yield layout
-        return
-    for child in layout.children.values():
-        if isinstance(child, ArrayType | ScalarType | Group) or (
-            isinstance(child, Constant) and is_plain_tuple(layout)
-        ):
-            yield from _slots(child)
+def array_bytes(convention: Convention, view: View) -> bytes:
+    parameters = convention.array_parameters(view)
+    return struct.pack(f"={len(parameters)}q", *parameters)

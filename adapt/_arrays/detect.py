@@ -1,36 +1,27 @@
 """Tells whether an object is an array, and gives its View."""
 
-import functools
+import importlib
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from adapt._arrays.libraries.cupy_arrays import CUPY
-from adapt._arrays.libraries.numba_arrays import NUMBA, NUMBA_MLIR
-from adapt._arrays.libraries.numpy_arrays import NUMPY
 from adapt._arrays.libraries.protocols import FOREIGN, PROTOCOLS
-from adapt._arrays.libraries.torch_arrays import TORCH
-from adapt._arrays.library import ArrayLibrary, TargetLibrary
+from adapt._arrays.library import ArrayLibrary, registered
 from adapt._arrays.view import View
 from adapt._errors import Unusable
+from adapt._memo import per_class
 
-# By name, so that no library is imported to ask.
-_KNOWN: dict[tuple[str, str], TargetLibrary] = {
-    ("numpy", "ndarray"): NUMPY,
-    ("cupy", "ndarray"): CUPY,
-    ("torch", "Tensor"): TORCH,
-    ("numba", "DeviceNDArrayBase"): NUMBA,
-    ("numba_cuda", "DeviceNDArrayBase"): NUMBA,
-    ("numba_cuda_mlir", "DeviceNDArrayBase"): NUMBA_MLIR,
-}
+for _file in sorted(Path(__file__).with_name("libraries").glob("[!_.]*.py")):
+    importlib.import_module(f"adapt._arrays.libraries.{_file.stem}")
 
 
-@functools.lru_cache(maxsize=1024)
+@per_class
 def library_of_type(cls: type) -> ArrayLibrary | None:
     if issubclass(cls, np.generic):
         return None
     for base in cls.__mro__:
-        if library := _KNOWN.get((base.__module__.partition(".")[0], base.__name__)):
+        if library := registered.get((base.__module__.partition(".")[0], base.__name__)):
             return library
     return FOREIGN if any(hasattr(cls, name) for name in PROTOCOLS) else None
 
@@ -46,8 +37,10 @@ def library_of(obj: object) -> ArrayLibrary | None:
     return None
 
 
-def view_of(array: Any, library: ArrayLibrary) -> View:
+def view_of(array: Any, library: ArrayLibrary | None = None) -> View:
     """Raises `Unusable` for an array whose bytes mean nothing on another device, or lie outside its buffer."""
+    if (library := library or library_of(array)) is None:
+        raise Unusable("an array", type(array).__name__)
     view = library.view(array)
     if view.dtype.kind not in "biufcmM" and (view.dtype.names is None or view.dtype.hasobject):
         raise Unusable("numbers or records (keep anything else in a host() field)", f"dtype {view.dtype}")

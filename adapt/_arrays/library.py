@@ -1,24 +1,39 @@
-"""What adapt needs from an array library."""
+"""What adapt needs from an array library, and the libraries that it knows."""
 
 import functools
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from adapt._arrays.view import View
+from adapt._cuda import devices
 from adapt._cuda.streams import Stream
 from adapt._errors import Unusable
 
+Unchanged = Callable[[Any], bool]
+
 
 class ArrayLibrary:
-    """A source of arrays."""
-
-    stable = False
-    """Whether an array keeps its pointer and stream for life, so that its View may be cached."""
+    """A source of arrays. Each file in `libraries/` has one subclass, and passes an instance to `register`."""
 
     resizable = False
     """Whether a View's memory can be freed although its owner lives."""
+
+    pickles = True
+    """Whether its arrays can be pickled."""
+
+    def is_fixed(self, array: Any) -> bool:
+        """Whether an array keeps its memory for life, is its View's owner, and may have a weak reference."""
+        return False
+
+    def watcher(self, array: Any) -> Unchanged | None:
+        """A quick test that the array's View is still what it is now. None if only reading it again can tell.
+
+        The test must not keep the array alive. Unless the array `is_fixed`, it must not keep its memory either, and
+        it may be given any object that has come to lie at the same address.
+        """
+        return None
 
     def still_holds(self, view: View) -> bool:
         return True
@@ -50,6 +65,14 @@ class TargetLibrary(ArrayLibrary):
     carries_stream = False
     """Whether each array names its own stream."""
 
+    def default_device(self) -> int | None:
+        """The device that is meant by its array type as a target. None leaves each array on its own."""
+        return devices.gpu(None, "to")
+
+    def device_of(self, to: Any) -> int | None:
+        """The device that `to` names, if that is one of this library's device objects."""
+        return None
+
     def allocate(self, nbytes: int, device: int) -> tuple[int, object]:
         """The address of new memory, 256-byte aligned, and its owner."""
         raise NotImplementedError
@@ -69,6 +92,17 @@ class TargetLibrary(ArrayLibrary):
     def expresses(self, view: View) -> bool:
         """Whether `wrap` can take these strides."""
         return True
+
+
+L = TypeVar("L", bound=ArrayLibrary)
+
+registered: dict[tuple[str, str], ArrayLibrary] = {}
+"""By the package and name of an array class, so that no library is imported to ask."""
+
+
+def register(library: L, *classes: tuple[str, str]) -> L:
+    registered.update(dict.fromkeys(classes, library))
+    return library
 
 
 def refuse_extras(array: Any, plain_classes: str | None = None) -> None:

@@ -5,8 +5,35 @@ from collections.abc import Callable, Iterable
 
 from adapt._arrays.view import View
 from adapt._cuda import driver, in_flight, streams
+from adapt._cuda.function import StreamFinder
 from adapt._cuda.in_flight import Access, Accesses
 from adapt._cuda.streams import Stream
+from adapt._memo import interned
+
+
+def stream_finder(view: View) -> StreamFinder | None:
+    """None for an array whose own stream does not protect its memory. Arrays on one stream get the same object."""
+    if not view.stream_ordered:
+        return None
+    if view.stream is not None:
+        return always(view.stream)
+    return interned((view.library, view.device), view.library.stream_finder, view.device)
+
+
+def always(stream: int) -> StreamFinder:
+    return interned((always, stream), lambda: lambda: stream)
+
+
+def common_stream(*finders: StreamFinder | None) -> StreamFinder | None:
+    distinct = [finder for finder in set(finders) if finder]
+    if None in finders:
+        return None
+
+    def agreed() -> int | None:
+        found = {find() for find in distinct}
+        return found.pop() if len(found) == 1 else None
+
+    return agreed if len(distinct) > 1 else distinct[0] if distinct else always(0)
 
 
 class GpuArrays:

@@ -86,6 +86,10 @@ class View:
         size = self.dtype.itemsize
         return size > self.dtype.alignment and any(stride % size for stride in self.strides)
 
+    def owned_by(self, owner: object) -> "View":
+        place = self.ptr, self.shape, self.strides, self.dtype, self.device, self.readonly
+        return View(*place, owner, self.library, self.extent, self.stream, self.stream_ordered)
+
     def current_stream(self) -> int:
         """The stream on which work on this GPU array may be pending."""
         return self.library.current_stream(self.device) if self.stream is None else self.stream

@@ -6,22 +6,21 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from adapt._abi.packing import Abi
+from adapt._abi.packing import PackingTable
 from adapt._compile import read_only
 from adapt._compile.cache.watch import Watch
 from adapt._compile.compiler import Compiler, Request
 from adapt._cuda import driver
-from adapt._cuda.function import Binary
+from adapt._cuda.function import Binary, Function
 from adapt._errors import KernelError
 from adapt._llvm import effects, interrupts
 from adapt._llvm.reader import Ir
+from adapt._tree.paths import Keys
 
 if TYPE_CHECKING:
     from adapt._cpu import HostKernel
 
 T = TypeVar("T")
-Leaf = tuple[int, int]
-"""An argument, and a place among the leaves that are passed for it."""
 
 
 class Program:
@@ -29,11 +28,13 @@ class Program:
 
     def __init__(self, compiler: Compiler, request: Request) -> None:
         self.compiler, self.request = compiler, request
-        self.abi = Abi(compiler, request.arguments)
+        self.table = PackingTable(compiler, request.arguments)
         self.watch: Watch | None = None
         """None until something has been compiled."""
         self._ir: Ir | None = None
         self._host: HostKernel | None = None
+        self.loaded: dict[int, Function] = {}
+        """By GPU."""
         self._binaries: dict[tuple[int, int], Binary] = {}
         self._lock = threading.RLock()
 
@@ -55,7 +56,14 @@ class Program:
             code = self.request.function.__code__
             raise KernelError(f"{code.co_filename}:{code.co_firstlineno}: {error}", error.problems) from None
 
-    def for_gpu(self, cc: tuple[int, int]) -> Binary:
+    def for_gpu(self, device: int) -> Function:
+        with self._lock:
+            if device not in self.loaded:
+                binary = self.binary(driver.compute_capability(device))
+                self.loaded[device] = Function(binary, device, self.table.parameters)
+            return self.loaded[device]
+
+    def binary(self, cc: tuple[int, int]) -> Binary:
         with self._lock, interrupts.deferred():
             if cc not in self._binaries:
                 build = functools.partial(self.compiler.binary, self.request, cc)
@@ -96,18 +104,18 @@ class Program:
     @functools.cached_property
     def _writes(self) -> effects.Writes:
         with interrupts.deferred():
-            return effects.find_writes(self.ir, self.abi.data_parameters)
+            return effects.find_writes(self.ir, self.table.data_parameters)
 
     @functools.cached_property
-    def written(self) -> set[Leaf]:
-        return {leaf for index, leaf in self.abi.data_parameters.items() if index in self._writes.certain}
+    def written(self) -> set[Keys]:
+        return {leaf for index, leaf in self.table.data_parameters.items() if index in self._writes.certain}
 
     @functools.cached_property
-    def maybe_written(self) -> set[Leaf]:
-        return {leaf for index, leaf in self.abi.data_parameters.items() if index in self._writes.possible}
+    def maybe_written(self) -> set[Keys]:
+        return {leaf for index, leaf in self.table.data_parameters.items() if index in self._writes.possible}
 
-    def refuse_write(self, leaf: Leaf, path: str, fix: str) -> Exception:
-        index = next(index for index, found in self.abi.data_parameters.items() if found == leaf)
+    def refuse_write(self, leaf: Keys, path: str, fix: str) -> Exception:
+        index = next(index for index, found in self.table.data_parameters.items() if found == leaf)
         with interrupts.deferred():
             return read_only.refusal(self.compiler, self.request, lambda source: source == index, path, fix)
 

@@ -9,8 +9,8 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-from adapt._abi.packing import Abi
-from adapt._arrays.detect import library_of, view_of
+from adapt._abi.packing import PackingTable
+from adapt._arrays.detect import view_of
 from adapt._compile import diagnostics
 from adapt._compile.compiler import Compiler, Notes, Request
 from adapt._errors import KernelError, Problem
@@ -28,7 +28,7 @@ def refusal(
     """The error for a write through a source. It compiles again with line numbers, which only an error needs."""
     with_lines = dataclasses.replace(request, options={**request.options, "lineinfo": True})
     ir = compiler.host_ir(with_lines)
-    found = effects.find_writes(ir, Abi(compiler, request.arguments).data_parameters).certain
+    found = effects.find_writes(ir, PackingTable(compiler, request.arguments).data_parameters).certain
     code = request.function.__code__
     places = [place for source, place in found.items() if place and is_culprit(source)]
     problem = Problem(path, "only reads of a read-only array", "a write")
@@ -38,7 +38,7 @@ def refusal(
 
 
 def refuse_writes(compiler: Compiler, request: Request, ir: Ir) -> None:
-    views = [view_of(array, library) for array in ir.captured if (library := library_of(array))]
+    views = map(view_of, ir.captured)
     spans = [view.span for view in views if view.readonly]
 
     def is_captured(source: Source) -> bool:

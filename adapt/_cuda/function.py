@@ -1,13 +1,21 @@
 """A kernel loaded on one GPU."""
 
 import ctypes
+import functools
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from adapt._cuda import driver
+from adapt._cuda.in_flight import queues, release_finished
 from adapt._cuda.limits import Dim
 from adapt._errors import DeviceError
+
+# No context is current, or another GPU's. Asking first would cost as much as all else that a bound launch adds.
+WRONG_CONTEXT = (201, 400, 709)
+
+StreamFinder = Callable[[], int | None]
+"""Gives the stream that some arrays are all on at the moment, or None if they are on several."""
 
 
 class Binary(NamedTuple):
@@ -28,17 +36,18 @@ class Buffer:
         size = sum(parameters[-1]) if parameters else 0
         self._memory = (ctypes.c_uint64 * (size // 8 + 1))()
         self.bytes = memoryview(self._memory).cast("B")[:size]
+        self.holds: bytes | None = None
         start = ctypes.addressof(self._memory)
         self._table = (ctypes.c_void_p * len(parameters))(*(start + offset for offset, _ in parameters))
         self.address = ctypes.addressof(self._table) if parameters else 0
 
 
 class Function:
+    """A kernel that is loaded on one GPU, until this object dies."""
+
     def __init__(self, binary: Binary, device: int, parameters: Sequence[tuple[int, int]]) -> None:
         """`parameters` are the offset and size that the caller packs each at."""
         self.device, self.cooperative, self.parameters = device, binary.cooperative, parameters
-        self.spare_buffers: list[Buffer] = []
-        """The driver reads a buffer without the GIL, so a launch takes one out of this list meanwhile."""
         self._fault_lock = threading.Lock()
         with driver.on(device), driver.beside_captures():
             module = driver.call("cuModuleLoadData", binary.cubin)
@@ -74,33 +83,49 @@ class Function:
                 driver.call("cuFuncSetAttribute", self.handle, _attribute("MAX_DYNAMIC_SHARED_SIZE_BYTES"), nbytes)
             self._allowed_shared = nbytes
 
-    def launch(self, params: bytes, grid: Dim, block: Dim, shared: int, stream: int) -> list[int] | None:
-        """Needs its GPU to be current. Under `debug` it waits, and returns the status and place of a fault."""
-        if not self.fault_globals:
-            self._enqueue(params, grid, block, shared, stream)
-            return None
+    def sender(self, grid: Dim, block: Dim, shared: int) -> Callable[..., bool]:
+        """The function that queues a launch of this shape.
+
+        It does nothing and returns False if it finds no stream, or if the driver's answer is one of `tolerated`.
+        """
+        entry = "cuLaunchCooperativeKernel" if self.cooperative else "cuLaunchKernel"
+        launch = functools.partial(getattr(driver.api(), entry), self.handle, *grid, *block, shared)
+        is_plain, spare = not self.cooperative, list[Buffer]()
+
+        def send(params: bytes, finder: StreamFinder | None, tolerated: tuple[int, ...] = WRONG_CONTEXT) -> bool:
+            if finder is None or (stream := finder()) is None:
+                return False
+            if queues:
+                release_finished(stream)
+            # The driver reads the buffer without the GIL, so no other thread may have it meanwhile.
+            try:
+                buffer = spare.pop()
+            except IndexError:
+                buffer = Buffer(self.parameters)
+            if buffer.holds is not params:
+                buffer.bytes[:] = buffer.holds = params
+            (status,) = launch(stream, buffer.address, 0) if is_plain else launch(stream, buffer.address)
+            spare.append(buffer)
+            if not status:
+                return True
+            if status not in tolerated:
+                raise driver.failure(entry, status)
+            return False
+
+        return send
+
+    def with_faults(self, launch: Callable[[], object], stream: int) -> list[int] | None:
+        """Runs the launch of a `debug` kernel and waits for it. Returns the status and place of a fault."""
         found = (ctypes.c_int32 * len(self.fault_globals))()
         with self._fault_lock:
             driver.call("cuMemsetD32Async", self.fault_globals[0], 0, 1, stream)
-            self._enqueue(params, grid, block, shared, stream)
+            launch()
             try:
                 for index, address in enumerate(self.fault_globals):
                     driver.call("cuMemcpyDtoHAsync", ctypes.addressof(found) + 4 * index, address, 4, stream)
             finally:
                 driver.call("cuStreamSynchronize", stream)
         return list(found) if found[0] else None
-
-    def _enqueue(self, params: bytes, grid: Dim, block: Dim, shared: int, stream: int) -> None:
-        try:
-            buffer = self.spare_buffers.pop()
-        except IndexError:
-            buffer = Buffer(self.parameters)
-        buffer.bytes[:] = params
-        if self.cooperative:
-            driver.call("cuLaunchCooperativeKernel", self.handle, *grid, *block, shared, stream, buffer.address)
-        else:
-            driver.call("cuLaunchKernel", self.handle, *grid, *block, shared, stream, buffer.address, 0)
-        self.spare_buffers.append(buffer)
 
 
 def _attribute(name: str) -> Any:

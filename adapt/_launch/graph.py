@@ -12,14 +12,14 @@ from adapt._errors import LaunchError
 from adapt._launch import recording
 from adapt._launch.launcher import parse_stream
 from adapt._launch.on_gpu import GpuLaunch, check_stream
-from adapt._launch.recording import Step
+from adapt._launch.recording import PackedLaunch
 
 
 class Graph:
     """Records the launches of one `with` block. Calling it afterwards runs them, in order."""
 
     def __init__(self) -> None:
-        self._steps: list[Step] = []
+        self._steps: list[PackedLaunch] = []
         self._state = "a graph that has recorded nothing"
         self._entered = self._ready = False
 
@@ -58,7 +58,7 @@ class Graph:
             step.check()
         if self._device == HOST:
             for step in self._steps:
-                step()
+                step.run()
         else:
             check_stream(given, self._device)
             run_ordered(self._enqueue, self._device, given, self._arrays, self)

@@ -80,9 +80,9 @@ class Kernel(Generic[P]):
     def ptx(self, *args: Any, cc: tuple[int, int] = (9, 0), **kwargs: Any) -> str:
         """The PTX for these arguments, host arrays standing in for device ones. Needs no GPU."""
         self._specialisations.refresh()
-        flats, route = self._specialisations.read(self._specialisations.parameters.bind(args, kwargs))
-        text = route.program.ptx(cc)
-        route.check_readonly(flats)
+        plan, _ = self._specialisations.plan_for(self._specialisations.parameters.bind(args, kwargs), {})
+        text = plan.program.ptx(cc)
+        plan.check_readonly()
         return text
 
     @property

@@ -6,21 +6,18 @@ from typing import Any, Generic, ParamSpec, Self
 from adapt._cuda import streams
 from adapt._cuda.devices import HOST
 from adapt._errors import LaunchError, Unusable
-from adapt._launch import direct
-from adapt._launch.flatten import Flat
 from adapt._launch.geometry import Geometry
 from adapt._launch.on_cpu import CpuLaunch
 from adapt._launch.on_gpu import GpuLaunch
-from adapt._launch.recording import Step, is_recording, recording
-from adapt._launch.route import Route
+from adapt._launch.plan import LaunchPlan, Views
+from adapt._launch.recording import PackedLaunch, is_recording, recording
 from adapt._launch.specialisations import Specialisations
 
 P = ParamSpec("P")
-_MOST_SHORTCUTS = 64
 
 
 class Launcher(Generic[P]):
-    """Call it with the kernel's arguments."""
+    """A kernel with its launch shape and stream. Call it with the kernel's arguments."""
 
     def __init__(self, kernel: Specialisations, geometry: Geometry, stream: object, maker: Callable[..., Any]) -> None:
         self._recipe = maker, (None, geometry, stream)
@@ -31,10 +28,9 @@ class Launcher(Generic[P]):
     def forget(self) -> None:
         """Drops all that earlier launches have left, once the kernel has changed."""
         self._positional = self._kernel.parameters.positional
-        self._launches: dict[tuple[Any, ...], CpuLaunch | GpuLaunch] = {}
-        self._shortcuts: dict[tuple[Any, ...], Callable[[Sequence[Any]], bool] | None] = {}
+        self._launches: dict[tuple[LaunchPlan, int], CpuLaunch | GpuLaunch] = {}
         self._repeat: Callable[[Sequence[Any]], bool] | None = None
-        """The shortcut for the latest launch."""
+        """That of the latest launch."""
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> None:
         values: tuple[Any, ...] = args
@@ -43,16 +39,12 @@ class Launcher(Generic[P]):
             values = self._kernel.parameters.bind(args, kwargs)
         if (repeat := self._repeat) and not recording and repeat(values):
             return
-        if self._kernel.refresh():
-            values = self._kernel.parameters.bind(args, kwargs)
-        flats, route = self._kernel.read(values)
-        if not (launch := self._launch_for(flats, route)):
-            return
-        if recording and is_recording():
-            Step(launch, flats)()
-        else:
-            launch(flats)
-            self._repeat = self._shortcut(launch, values, flats) if isinstance(launch, GpuLaunch) else None
+        launch, params, views = self._prepare(args, kwargs)
+        if launch and is_recording():
+            PackedLaunch(launch, params, views).run()
+        elif launch:
+            launch.run(params, views)
+            self._repeat = launch.repeat if launch.can_repeat else None
 
     def bind(self, *args: P.args, **kwargs: P.kwargs) -> Callable[[], None]:
         """Checks, compiles and packs once. Calling the result launches.
@@ -62,14 +54,8 @@ class Launcher(Generic[P]):
         Raises:
             LaunchError: A GPU launch would have to copy a host array.
         """
-        self._kernel.refresh()
-        flats, route = self._kernel.read(self._kernel.parameters.bind(args, kwargs))
-        if not (launch := self._launch_for(flats, route)):
-            return lambda: None
-        step = Step(launch, flats)
-        if isinstance(launch, GpuLaunch) and not step.resizable:
-            return direct.bound(launch, step.params, flats, step)
-        return step
+        launch, params, views = self._prepare(args, kwargs)
+        return PackedLaunch(launch, params, views).run if launch else lambda: None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._recipe
@@ -77,32 +63,24 @@ class Launcher(Generic[P]):
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
-    def _shortcut(self, launch: GpuLaunch, values: tuple[Any, ...], flats: list[Flat]) -> Any:
-        key = launch, *[(flat.streams, not flat.snapshot) for flat in flats], *map(type, values)
-        try:
-            return self._shortcuts[key]
-        except KeyError:
-            if len(self._shortcuts) >= _MOST_SHORTCUTS:
-                self._shortcuts.clear()
-            return self._shortcuts.setdefault(key, direct.repeater(launch, self._kernel.parameters, values, flats))
+    def _prepare(self, args: Any, kwargs: Any) -> tuple[CpuLaunch | GpuLaunch | None, bytes, Views]:
+        """Finds or makes the plan for these arguments, compiles it for their device, and packs them."""
+        self._kernel.refresh()
+        values = self._kernel.parameters.bind(args, kwargs) if kwargs or len(args) != self._positional else args
+        plan, (params, _, _) = self._kernel.plan_for(values, views := Views())
+        launch = self._launches.get(key := (plan, plan.device()))
+        if launch is None and not self._geometry.empty:
+            launch = self._launches[key] = self._new_launch(*key)
+        return launch, params, views
 
-    def _launch_for(self, flats: list[Flat], route: Route) -> CpuLaunch | GpuLaunch | None:
-        device = route.device(flats, self._kernel.settings.on)
-        if launch := self._launches.get((route, device)):
-            return launch
+    def _new_launch(self, plan: LaunchPlan, device: int) -> CpuLaunch | GpuLaunch:
         geometry = self._geometry
-        if geometry.empty:
-            return None
-        if device == HOST:
-            launch = CpuLaunch(route, geometry)
-        else:
-            launch = GpuLaunch(route, geometry, device, self._stream, flats)
-        if geometry.block is None and route.program.threads_cooperate:
+        launch = CpuLaunch(plan, geometry) if device == HOST else GpuLaunch(plan, geometry, device, self._stream)
+        if geometry.block is None and plan.program.threads_cooperate:
             got = "none, for a kernel with shared memory, barriers or warp operations"
-            fix = f"Its result depends on the block's shape: write {route.name}.over(shape, block=...)."
+            fix = f"Its result depends on the block's shape: write {plan.name}.over(shape, block=...)."
             raise LaunchError.at("block", "the block that the kernel was written for", got, fix)
-        route.check_readonly(flats)
-        self._launches[route, device] = launch
+        plan.check_readonly()
         return launch
 
 

@@ -1,25 +1,26 @@
 """A launch on the CPU."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from adapt._compile import exceptions
 from adapt._cuda.devices import HOST
 from adapt._errors import LaunchError
-from adapt._launch.flatten import Flat
 from adapt._launch.geometry import Geometry
-from adapt._launch.route import Route
+from adapt._launch.plan import LaunchPlan, Views
 
 _MOST_SHARED = 227 * 1024  # that of the GPUs with the most
 
 
 class CpuLaunch:
-    """A route with a grid and block, ready for arguments."""
+    """A plan with a grid and block, ready for arguments."""
 
     device = HOST
+    can_repeat = True
 
-    def __init__(self, route: Route, geometry: Geometry) -> None:
-        self.route, self.kernel, self.shared = route, route.program.for_host(), geometry.shared
-        route.captured_on(HOST)
+    def __init__(self, plan: LaunchPlan, geometry: Geometry) -> None:
+        self.plan, self.kernel, self.shared = plan, plan.program.for_host(), geometry.shared
+        plan.captured_on(HOST)
         if geometry.grid and geometry.block:
             self.grid, self.block = geometry.grid, geometry.block
         else:
@@ -28,9 +29,15 @@ class CpuLaunch:
         if self.shared > _MOST_SHARED:
             raise LaunchError.at("shared_bytes", f"at most {_MOST_SHARED}", str(self.shared))
 
-    def __call__(self, flats: Sequence[Flat]) -> None:
-        self.run(self.route.pack(flats))
+    def repeat(self, args: Sequence[Any]) -> bool:
+        """Launches and returns True, if the arguments fit the same plan and nothing else has changed."""
+        plan, views = self.plan, Views() if self.plan.needs_views else None
+        if not (plan.program.watch and plan.program.watch.untouched() and (packed := plan.pack(args, views))):
+            return False
+        if is_here := plan.device() == HOST:
+            self.run(packed[0], views)
+        return is_here
 
-    def run(self, params: bytes) -> None:
+    def run(self, params: bytes, views: Views | None) -> None:
         if fault := self.kernel.run(params, self.grid, self.block, self.shared):
-            raise exceptions.decode(fault.status, self.route.name, fault.block, fault.thread)
+            raise exceptions.decode(fault.status, self.plan.name, fault.block, fault.thread)

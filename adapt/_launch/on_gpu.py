@@ -3,34 +3,26 @@
 import functools
 import math
 import warnings
-import weakref
 from collections.abc import Sequence
+from typing import Any
 
+from adapt._abi.packing import array_bytes
 from adapt._arrays import ordering
 from adapt._arrays.libraries.numba_arrays import NUMBA
 from adapt._arrays.libraries.numpy_arrays import NUMPY
 from adapt._arrays.ordering import GpuArrays
 from adapt._arrays.view import View
 from adapt._compile import exceptions
-from adapt._compile.program import Leaf, Program
 from adapt._cuda import driver, in_flight, streams
 from adapt._cuda.devices import device_name
-from adapt._cuda.function import Function
+from adapt._cuda.function import StreamFinder
 from adapt._cuda.streams import Stream
 from adapt._errors import LaunchError, TransferWarning
-from adapt._launch import geometry as geometries
-from adapt._launch.flatten import Flat
-from adapt._launch.geometry import Geometry
-from adapt._launch.route import OLD_PARAMETER_BYTES, Route
+from adapt._launch.geometry import Geometry, cover_on_gpu
+from adapt._launch.plan import OLD_PARAMETER_BYTES, LaunchPlan, Views
 from adapt._transfer import overlap
 from adapt._transfer.targets import HOST_TARGET, Target
 from adapt._transfer.transfer import transfer
-
-_loaded: weakref.WeakKeyDictionary[Program, dict[int, Function]] = weakref.WeakKeyDictionary()
-
-
-def loaded_functions(program: Program) -> list[Function]:
-    return list(_loaded.get(program, {}).values())
 
 
 def check_stream(stream: Stream | None, device: int) -> None:
@@ -39,85 +31,104 @@ def check_stream(stream: Stream | None, device: int) -> None:
 
 
 class GpuLaunch:
-    """A route with a device, grid, block and stream, ready for arguments."""
+    """A plan with a device, grid, block and stream, ready for arguments."""
 
-    def __init__(
-        self, route: Route, geometry: Geometry, device: int, stream: Stream | None, flats: Sequence[Flat]
-    ) -> None:
-        self.route, self.device, self.stream, self.shared = route, device, stream, geometry.shared
-        program, cc = route.program, driver.compute_capability(device)
-        if cc < (7, 0):
-            route.check_size(flats, OLD_PARAMETER_BYTES)
-        loaded = _loaded.setdefault(program, {})
-        if device not in loaded:
-            loaded.setdefault(device, Function(program.for_gpu(cc), device, program.abi.parameters))
-        self.function = function = loaded[device]
-        self.captured = route.captured_on(device)
+    def __init__(self, plan: LaunchPlan, geometry: Geometry, device: int, stream: Stream | None) -> None:
+        self.plan, self.device, self.stream = plan, device, stream
+        if driver.compute_capability(device) < (7, 0):
+            plan.check_size(OLD_PARAMETER_BYTES)
+        self.function = function = plan.program.for_gpu(device)
+        self.captured = plan.captured_on(device)
         """The device arrays that the kernel reads as globals. Their addresses are part of its code."""
         if geometry.grid and geometry.block:
-            self.grid, self.block = geometry.grid, geometry.block
+            grid, block = geometry.grid, geometry.block
         else:
             assert geometry.shape is not None
-            self.grid, self.block = geometries.cover_on_gpu(geometry.shape, function.most_threads)
-        if math.prod(self.block) > function.most_threads:
+            grid, block = cover_on_gpu(geometry.shape, function.most_threads)
+        if math.prod(block) > function.most_threads:
             expected = f"at most {function.most_threads} threads, for this kernel's registers and launch bounds"
-            raise LaunchError.at("block", expected, str(math.prod(self.block)))
-        if self.shared > function.most_shared:
-            raise LaunchError.at("shared_bytes", f"at most {function.most_shared}", str(self.shared))
+            raise LaunchError.at("block", expected, str(math.prod(block)))
+        if geometry.shared > function.most_shared:
+            raise LaunchError.at("shared_bytes", f"at most {function.most_shared}", str(geometry.shared))
         check_stream(stream, device)
-        function.allow_shared(self.shared)
+        function.allow_shared(geometry.shared)
+        self.send = function.sender(grid, block, geometry.shared)
+        self._watch: Any = plan.program.watch
+        self._other_streams = list(map(ordering.stream_finder, self.captured))
+        """What must agree with the arguments' stream, for a launch to need no ordering. None never does."""
+        self._other_streams += [ordering.always(stream.handle)] if stream else []
+        self._other_streams += [None] * bool(function.fault_globals)
+        self.can_repeat = bool(plan.gpus) and not plan.on_host
+        """With host arrays alone, each launch must ask which device is the default."""
 
-    def __call__(self, flats: Sequence[Flat]) -> None:
-        if self.route.on_host:
-            self._with_copies(flats)
+    def repeat(self, args: Sequence[Any]) -> bool:
+        """Launches and returns True, if the arguments fit the same plan and nothing else has changed."""
+        plan = self.plan
+        if not self._watch.untouched():
+            return False
+        if not plan.needs_views:
+            if (packed := plan.pack(args, None)) is None:
+                return False
+            if self.send(packed[0], self.common_stream(packed[1]) if self._other_streams else packed[1]):
+                return True
+        views = Views()
+        if packed := plan.pack(args, views):
+            self.run(packed[0], views)
+        return packed is not None
+
+    def common_stream(self, *finders: StreamFinder | None) -> StreamFinder | None:
+        return ordering.common_stream(*finders, *self._other_streams)
+
+    def run(self, params: bytes, views: Views) -> None:
+        if self.plan.on_host:
+            self._with_copies(params, views)
         else:
-            self.run(self.route.pack(flats), self.arrays(flats), flats)
+            self.run_ordered(params, self.arrays(views))
 
-    def arrays(self, flats: Sequence[Flat]) -> GpuArrays:
-        """Those that the kernel reads, after the first of its arguments' GPU arrays, which gives the stream."""
-        route, captured = self.route, self.captured
-        first = [flats[argument].leaves[index] for argument, index in route.gpus.values()]
+    def arrays(self, views: Views) -> GpuArrays:
+        plan, captured = self.plan, self.captured
 
         def written() -> list[View]:
-            leaves = route.program.maybe_written.intersection(route.on_gpu)
-            return [route.leaf(flats, leaf) for leaf in leaves] + [view for view in captured if not view.readonly]
+            passed = plan.program.maybe_written.intersection(plan.on_gpu)
+            return [views[keys] for keys in passed] + [view for view in captured if not view.readonly]
 
-        return GpuArrays([*first, *(route.leaf(flats, leaf) for leaf in route.on_gpu), *captured], written)
+        return GpuArrays([*(views[keys] for keys in plan.ordered), *captured], written)
 
-    def run(self, params: bytes, arrays: GpuArrays, owners: object) -> None:
-        ordering.run_ordered(functools.partial(self.enqueue, params), self.device, self.stream, arrays, (self, owners))
+    def run_ordered(self, params: bytes, arrays: GpuArrays) -> None:
+        ordering.run_ordered(functools.partial(self.enqueue, params), self.device, self.stream, arrays, (self, arrays))
 
     def enqueue(self, params: bytes, stream: int) -> None:
-        if self.function.fault_globals:
-            self._refuse_capture(stream, "a debug=True kernel, which is waited for", "Capture it without debug.")
-        if fault := self.function.launch(params, self.grid, self.block, self.shared, stream):
-            raise exceptions.decode(fault[0], self.route.name, tuple(fault[1:4]), tuple(fault[4:]))
+        """Needs its GPU to be current."""
+        send = functools.partial(self.send, params, lambda: stream, ())
+        if not self.function.fault_globals:
+            send()
+            return
+        self._refuse_capture(stream, "a debug=True kernel, which is waited for", "Capture it without debug.")
+        if fault := self.function.with_faults(send, stream):
+            raise exceptions.decode(fault[0], self.plan.name, tuple(fault[1:4]), tuple(fault[4:]))
 
     def _refuse_capture(self, stream: int, got: str, fix: str) -> None:
         if streams.is_capturing(stream):
-            raise LaunchError.at(self.route.name, "a launch that a stream capture can record", got, fix)
+            raise LaunchError.at(self.plan.name, "a launch that a stream capture can record", got, fix)
 
-    def _with_copies(self, flats: Sequence[Flat]) -> None:
-        route, arrays = self.route, self.arrays(flats)
-        views = [route.leaf(flats, leaf) for leaf in route.on_host]
-        paths = [route.path(flats, leaf) for leaf in route.on_host]
+    def _with_copies(self, params: bytes, all_views: Views) -> None:
+        plan, arrays = self.plan, self.arrays(all_views)
+        views, paths = [all_views[keys] for keys in plan.on_host], [plan.paths[keys] for keys in plan.on_host]
         names = ", ".join(paths[:20]) + f" and {len(paths) - 20} more" * (len(paths) > 20)
         stream = Stream(ordering.choose(self.stream, arrays.streams()), None)
         self._refuse_capture(stream.handle, f"one that copies {names}", 'Move them first, with adapt(obj, to="cuda").')
-        message = f"{route.name} copies {names} to {device_name(self.device)} at every launch"
+        message = f"{plan.name} copies {names} to {device_name(self.device)} at every launch"
         warnings.warn(f'{message}. Move them once, with adapt(obj, to="cuda").', TransferWarning, stacklevel=4)
 
         groups = overlap.groups(views, range(len(views)))
-        moved = transfer(views, paths, groups, Target(NUMBA, self.device), stream)
-        copies: dict[Leaf, View] = {leaf: moved[index] for index, leaf in enumerate(route.on_host)}
-        parts = [
-            route.program.abi.pack(at, [copies.get((at, i)) or route.leaf(flats, (at, i)) for i in range(len(passed))])
-            for at, passed in enumerate(route.passed)
-        ]
-        self.run(b"".join(parts), arrays, flats)
+        moved, patched = transfer(views, paths, groups, Target(NUMBA, self.device), stream), bytearray(params)
+        for index, keys in enumerate(plan.on_host):
+            row = plan.program.table.rows[keys]
+            patched[row.offset : row.offset + row.size] = array_bytes(plan.program.compiler, moved[index])
+        self.run_ordered(bytes(patched), arrays)
 
-        written = route.program.maybe_written.difference(route.readonly)
-        back = [index for index, leaf in enumerate(route.on_host) if leaf in written]
+        written = plan.program.maybe_written.difference(plan.readonly)
+        back = [index for index, keys in enumerate(plan.on_host) if keys in written]
         results = [moved[index] for index in range(len(views))]
         for index, result in transfer(results, paths, overlap.groups(results, back), HOST_TARGET, stream).items():
             # Element by element, so that whatever lies between a view's elements stays as it is.

@@ -4,16 +4,16 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from adapt._errors import LaunchError, Problem
-from adapt._launch.flatten import ArgumentError, Flat
-from adapt._launch.recall import recall
+from adapt._errors import LaunchError
+from adapt._launch.arguments import FlatArgument
 from adapt._schema import annotations, hints
-from adapt._schema.forms import ANY, Form, InstanceForm, ItemsForm, ScalarForm, form_of
+from adapt._schema.forms import Form, ItemsForm, ScalarForm, form_of
 from adapt._schema.schema import schema_of, structs_in
-from adapt._schema.values import ValueCheck
 
 
 class Parameters:
+    """The signature of a kernel's function, with each annotation as the form that its argument must fit."""
+
     def __init__(self, function: Callable[..., Any], scalar_types: dict[int, type]) -> None:
         """`scalar_types` are those that a `@cuda.jit` signature gives, by position."""
         self._function = function.__name__
@@ -36,22 +36,8 @@ class Parameters:
         bound.apply_defaults()
         return tuple(bound.arguments.values())
 
-    def takes_any_number(self, index: int) -> bool:
-        """Whether a number is checked for its type and range alone."""
-        form = self.forms[index]
-        return form is ANY or (isinstance(form, ScalarForm) and form.check is None)
-
-    def read_all(self, values: tuple[Any, ...]) -> list[Flat]:
-        return [self.read(index, value) for index, value in enumerate(values)]
-
-    def read(self, index: int, arg: Any) -> Flat:
-        name, form = self.names[index], self.forms[index]
-        if form is not ANY and not (type(form) is InstanceForm and type(arg) is form.cls):
-            problems: list[Problem] = []
-            arg = ValueCheck(problems).value(arg, form, None, name)
-            if problems:
-                raise ArgumentError.of(problems)
-        return recall(arg, name)
+    def flatten(self, values: tuple[Any, ...]) -> list[FlatArgument]:
+        return [FlatArgument(value, at, self.names[at], self.forms[at]) for at, value in enumerate(values)]
 
 
 def _form(hint: Any, function: Callable[..., Any]) -> Form:

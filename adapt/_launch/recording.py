@@ -5,71 +5,69 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from adapt._arrays.libraries.numpy_arrays import NUMPY
-from adapt._arrays.numpy_headers import Headers, header_of
-from adapt._arrays.ordering import GpuArrays
-from adapt._compile.program import Leaf
+from adapt._arrays.ordering import GpuArrays, stream_finder
 from adapt._cuda.devices import HOST, device_name
 from adapt._errors import LaunchError, Problem
-from adapt._launch.flatten import Flat
 from adapt._launch.on_cpu import CpuLaunch
 from adapt._launch.on_gpu import GpuLaunch
+from adapt._launch.plan import Views
+from adapt._tree.paths import Keys
 
 
-class Step:
+class PackedLaunch:
     """One launch with its arguments already packed. It keeps their arrays alive."""
 
-    def __init__(self, launch: CpuLaunch | GpuLaunch, flats: Sequence[Flat]) -> None:
-        route = launch.route
-        if launch.device != HOST and route.on_host:
-            where = device_name(launch.device)
-            problems = [
-                Problem(route.path(flats, leaf), f"an array on {where}", "a host array") for leaf in route.on_host
-            ]
-            raise LaunchError.of(
-                problems, 'bind() and graph() never copy. Move them first, with adapt(obj, to="cuda").'
-            )
-        self.launch, self.flats, self.params = launch, flats, route.pack(flats)
-        self.arrays = launch.arrays(flats) if isinstance(launch, GpuLaunch) else GpuArrays([], list)
-        passed = [(leaf, route.leaf(flats, leaf)) for leaf in route.on_host + route.on_gpu]
-        self._tensors = [(leaf, view) for leaf, view in passed if view.library.resizable]
-        self._numpy_arrays = [(leaf, view) for leaf, view in passed if view.library is NUMPY]
-        self._headers = Headers([header_of(view.owner) for _, view in self._numpy_arrays])
+    def __init__(self, launch: CpuLaunch | GpuLaunch, params: bytes, views: Views) -> None:
+        plan = launch.plan
+        if launch.device != HOST and plan.on_host:
+            expected = f"an array on {device_name(launch.device)}"
+            fix = 'bind() and graph() never copy. Move them first, with adapt(obj, to="cuda").'
+            raise LaunchError.of([Problem(plan.paths[keys], expected, "a host array") for keys in plan.on_host], fix)
+        self.launch, self.params, self._views = launch, params, views
+        self.arrays, self._gpu, self._stream = GpuArrays([], list), None, None
+        if isinstance(launch, GpuLaunch):
+            self.arrays, self._gpu = launch.arrays(views), launch
+            self._stream = launch.common_stream(*(stream_finder(views[keys]) for keys in plan.ordered))
+        passed = [(keys, views[keys]) for keys in plan.on_host + plan.on_gpu]
+        self._tensors = [(keys, view) for keys, view in passed if view.library.resizable]
+        self._numpy_arrays = [(keys, view, NUMPY.watcher(view.owner)) for keys, view in passed if view.library is NUMPY]
         self.resizable = bool(self._tensors or self._numpy_arrays)
 
     def check(self) -> None:
         """Refuses to go on if an array no longer has the memory that was packed, or may no longer be written."""
-        for leaf, view in self._tensors:
+        plan = self.launch.plan
+        for keys, view in self._tensors:
             if not view.library.still_holds(view):
-                raise self._freed(leaf)
-        if self._headers.unchanged():
-            return
-        route = self.launch.route
-        for leaf, view in self._numpy_arrays:
+                raise self._freed(keys)
+        for keys, view, unchanged in self._numpy_arrays:
+            if unchanged(view.owner):
+                continue
             now = NUMPY.view(view.owner)
-            if now.span != view.span:
-                raise self._freed(leaf)
-            if now.readonly and leaf in route.program.written:
-                raise LaunchError.at(route.path(self.flats, leaf), "an array that may be written", "a read-only one")
+            if now.span != view.span or now.extent != view.extent:
+                raise self._freed(keys)
+            if now.readonly and keys in plan.program.written:
+                raise LaunchError.at(plan.paths[keys], "an array that may be written", "a read-only one")
 
-    def _freed(self, leaf: Leaf) -> LaunchError:
-        path = self.launch.route.path(self.flats, leaf)
+    def _freed(self, keys: Keys) -> LaunchError:
         fix = "Its memory has been freed, as by a resize. Bind or record the launch again."
-        return LaunchError.at(path, "the memory that it had when the launch was packed", "other memory", fix)
+        expected = "the memory that it had when the launch was packed"
+        return LaunchError.at(self.launch.plan.paths[keys], expected, "other memory", fix)
 
     def __reduce__(self) -> NoReturn:
-        raise LaunchError.at(self.launch.route.name, "a kernel to pickle or copy", "a packed launch, with its pointers")
+        raise LaunchError.at(self.launch.plan.name, "a kernel to pickle or copy", "a packed launch, with its pointers")
 
-    def __call__(self) -> None:
-        if record([self]):
+    def run(self) -> None:
+        if recording and record([self]):
             return
-        self.check()
-        if isinstance(self.launch, GpuLaunch):
-            self.launch.run(self.params, self.arrays, self.flats)
-        else:
-            self.launch.run(self.params)
+        if self.resizable:
+            self.check()
+        if self._gpu is None:
+            self.launch.run(self.params, self._views)
+        elif not self._gpu.send(self.params, self._stream):
+            self._gpu.run_ordered(self.params, self.arrays)
 
 
-recording: dict[int, list[list[Step]]] = {}
+recording: dict[int, list[list[PackedLaunch]]] = {}
 """For each thread that is inside `with graph()`, the steps of each such block, the innermost last."""
 
 
@@ -77,7 +75,7 @@ def is_recording() -> bool:
     return threading.get_ident() in recording
 
 
-def record(steps: Sequence[Step]) -> bool:
+def record(steps: Sequence[PackedLaunch]) -> bool:
     """Adds to the graph that this thread is recording. Returns False if there is none."""
     if not (recording and is_recording()):
         return False
@@ -85,12 +83,12 @@ def record(steps: Sequence[Step]) -> bool:
     for step in steps:
         if recorded and step.launch.device != (device := recorded[0].launch.device):
             expected = f"a launch on {device_name(device)}, like those before it in this graph"
-            raise LaunchError.at(step.launch.route.name, expected, f"one on {device_name(step.launch.device)}")
+            raise LaunchError.at(step.launch.plan.name, expected, f"one on {device_name(step.launch.device)}")
         recorded.append(step)
     return True
 
 
-def begin(steps: list[Step]) -> None:
+def begin(steps: list[PackedLaunch]) -> None:
     recording.setdefault(threading.get_ident(), []).append(steps)
 
 

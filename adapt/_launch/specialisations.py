@@ -4,7 +4,7 @@ import os
 import threading
 import warnings
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple, Protocol
 
 from adapt._abi.arg_types import ArgType, Unreadable
@@ -12,18 +12,17 @@ from adapt._compile import compilers
 from adapt._compile.compiler import LastValues, Request
 from adapt._compile.program import Program
 from adapt._errors import LaunchError
-from adapt._launch import on_gpu
-from adapt._launch.flatten import Flat, Kind
+from adapt._launch.packer import Packed
 from adapt._launch.parameters import Parameters
-from adapt._launch.recall import by_identity
-from adapt._launch.route import Route
+from adapt._launch.plan import LaunchPlan, Views
 from adapt._llvm import interrupts
 
+MOST_PLANS = 512
 _RECOMPILES_BEFORE_A_WARNING = 4
 
 
 class Settings(NamedTuple):
-    """The arguments of `@kernel`."""
+    """The arguments of `@kernel`. Stored pickles name this class."""
 
     on: str
     compiler: str | None
@@ -43,7 +42,8 @@ class Specialisations:
         self.function, self.settings, self._scalar_types = function, settings, scalar_types
         self.programs: dict[tuple[tuple[ArgType, ...], bool], Program] = {}
         self.launchers: weakref.WeakSet[Forgetful] = weakref.WeakSet()
-        self._routes: dict[tuple[Kind, ...], Route] = {}
+        self._plans: list[LaunchPlan] = []
+        """The newest first. The list is replaced, never changed, so that it can be searched without the lock."""
         self._last_values = LastValues()
         self._recompiles = 0
         self._retired: list[object] = []
@@ -68,35 +68,32 @@ class Specialisations:
             return False
         with self._lock:
             self._read_signature()
+            self._plans = []
             self._forget_launches()
         return True
 
-    def read(self, values: tuple[Any, ...]) -> tuple[list[Flat], Route]:
-        """The arguments taken apart, and the route for them."""
-        flats = self.parameters.read_all(values)
-        route = self._route(flats)
-        for at, flat in enumerate(flats):
-            if flat.snapshot and not route.comparison(at, flat)(values[at], flat.snapshot):
-                for value in values:
-                    by_identity.forget(value)
-                flats = self.parameters.read_all(values)
-                return flats, self._route(flats)
-        return flats, route
-
-    def _route(self, flats: Sequence[Flat]) -> Route:
-        kinds = tuple([flat.kind for flat in flats])
-        if (route := self._routes.get(kinds)) and (watch := route.program.watch) and watch.is_current():
-            return route
+    def plan_for(self, values: tuple[Any, ...], views: Views) -> tuple[LaunchPlan, Packed]:
+        """The plan that takes these arguments, and what it packs of them. Their Views are put in `views`."""
+        for plan in self._plans:
+            if (watch := plan.program.watch) and (packed := plan.pack(values, views)) and watch.is_current():
+                return plan, packed
+            views.clear()
         with self._lock, interrupts.deferred():
             self._drop_outdated()
-            return self._routes.get(kinds) or self._routes.setdefault(kinds, self._new_route(flats))
+            plan = self._new_plan(values)
+            if len(self._plans) >= MOST_PLANS:
+                self._forget_launches()
+            self._plans = [plan, *self._plans[: MOST_PLANS - 1]]
+        if not (packed := plan.pack(values, views)):
+            raise LaunchError.at(plan.name, "arguments that stay as they are while they are read", "some that changed")
+        return plan, packed
 
     def _drop_outdated(self) -> None:
         outdated = {key: p.watch for key, p in self.programs.items() if p.watch and not p.watch.is_current()}
         for key in outdated:
-            self._retired += on_gpu.loaded_functions(self.programs.pop(key))
-        # Nothing would tell if the route to a program that has yet to compile were outdated.
-        self._routes = {k: r for k, r in self._routes.items() if r.program.watch and not r.program.watch.changed}
+            self._retired += self.programs.pop(key).loaded.values()
+        # Nothing would tell if the plan for a program that has yet to compile were outdated.
+        self._plans = [plan for plan in self._plans if plan.program.watch and not plan.program.watch.changed]
         if not outdated:
             return
         self._forget_launches()
@@ -104,31 +101,24 @@ class Specialisations:
         if self._recompiles == _RECOMPILES_BEFORE_A_WARNING:
             name, changed = self.function.__name__, next(iter(outdated.values())).changed
             message = f"{name} has been compiled again {self._recompiles} times, this time because {changed} changed."
-            warnings.warn(f"{message} Pass a value that keeps changing as an argument.", stacklevel=6)
+            warnings.warn(f"{message} Pass a value that keeps changing as an argument.", stacklevel=5)
 
     def _forget_launches(self) -> None:
         for launcher in list(self.launchers):
             launcher.forget()
 
-    def _new_route(self, flats: Sequence[Flat]) -> Route:
-        from adapt._compile.structs import (
-            selection,  # not at the top: declaring a kernel does not need them
-            usage,  # not at the top: declaring a kernel does not need them
-        )
+    def _new_plan(self, values: tuple[Any, ...]) -> LaunchPlan:
+        from adapt._compile.structs import selection, usage  # not at the top: declaring a kernel does not need them
 
-        compiler = compilers.load(self.settings.compiler or compilers.choose(self.function))
-        uses = usage.analyse(compiler, self.function, tuple(flat.kind.layout for flat in flats))
-        selections = [selection.select(use) for use in uses]
-        layouts = tuple(chosen.arg_type for chosen in selections)
-        for name, layout in zip(self.parameters.names, layouts, strict=True):
-            if isinstance(layout, Unreadable):
-                raise LaunchError.at(name, "a tuple of structs, arrays, scalars and None", f"one with {layout.got}")
-        debug = self.settings.debug or os.environ.get("ADAPT_DEBUG", "") not in ("", "0")
-        if (layouts, debug) not in self.programs:
-            request = Request(
-                self.function, layouts, debug, self.settings.options, self.settings.cache, self._last_values
-            )
-            self.programs[layouts, debug] = Program(compiler, request)
-        return Route(
-            self.function.__name__, self.programs[layouts, debug], [chosen.leaves for chosen in selections], flats
-        )
+        arguments, settings = self.parameters.flatten(values), self.settings
+        compiler = compilers.load(settings.compiler or compilers.choose(self.function))
+        uses = usage.analyse(compiler, self.function, tuple(argument.type for argument in arguments))
+        read = tuple(map(selection.select, uses))
+        for name, arg_type in zip(self.parameters.names, read, strict=True):
+            if isinstance(arg_type, Unreadable):
+                raise LaunchError.at(name, "a tuple of structs, arrays, scalars and None", f"one with {arg_type.got}")
+        debug = settings.debug or os.environ.get("ADAPT_DEBUG", "") not in ("", "0")
+        if (read, debug) not in self.programs:
+            request = Request(self.function, read, debug, settings.options, settings.cache, self._last_values)
+            self.programs[read, debug] = Program(compiler, request)
+        return LaunchPlan(self.function.__name__, settings.on, self.programs[read, debug], arguments)

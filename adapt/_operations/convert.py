@@ -1,20 +1,23 @@
 """`adapt()`."""
 
+from collections.abc import Callable
 from typing import Any
 
 from adapt._arrays.detect import library_of, view_of
 from adapt._cuda import in_flight, streams
 from adapt._errors import DeviceError, FieldError, Problem, Unusable
-from adapt._operations.already_on_target import is_settled, note_moved
+from adapt._operations.already_on_target import is_on_target, note_moved
 from adapt._operations.storage import Rules
 from adapt._schema import classes
-from adapt._schema.decorator import MARK
+from adapt._schema.checking import struct_problems
 from adapt._schema.schema import schema_of
 from adapt._schema.specifiers import ArraySpec
 from adapt._schema.values import ValueCheck
 from adapt._transfer import targets
 from adapt._transfer.move import move
-from adapt._tree.tree import Tree
+from adapt._tree.hidden import hidden_arrays
+from adapt._tree.paths import root_path
+from adapt._tree.tree import Node, Tree, split
 
 
 def adapt(obj: object, /, *, to: object, stream: object = None, copy: bool | None = None) -> Any:
@@ -38,7 +41,7 @@ def adapt(obj: object, /, *, to: object, stream: object = None, copy: bool | Non
     if copy not in (None, True, False):
         raise FieldError.at("copy", "None, True or False", repr(copy))
     if target := targets.built_in(to):
-        if stream is None and not copy and is_settled(obj, target):
+        if stream is None and not copy and is_on_target(obj, target):
             return obj
         return _to_built_in(obj, target, stream, copy)
     if rules := Rules(to):
@@ -52,55 +55,49 @@ def _to_built_in(obj: object, target: targets.Target, stream: object, copy: bool
         chosen = streams.parse(stream)
     except Unusable as fault:
         raise DeviceError.at("stream", fault.expected, fault.got) from None
-    tree = Tree(obj, library_of)
-    problems, views = _input_problems(tree), []
-    for array, path in tree.leaves:
+    tree, arrays, problems = _taken_apart(obj, library_of)
+    views = []
+    for node in arrays:
         try:
-            views.append(view_of(array, library_of(array)))  # type: ignore[arg-type]
+            views.append(view_of(node.value))
         except Unusable as fault:
-            problems.append(Problem(path, fault.expected, fault.got))
+            problems.append(Problem(node.path, fault.expected, fault.got))
     if problems:
         raise FieldError.of(dict.fromkeys(problems))
-    arrays, paths = [array for array, _ in tree.leaves], [path for _, path in tree.leaves]
-    results = move(arrays, views, paths, target, chosen, copy)
+    results = move([node.value for node in arrays], views, [node.path for node in arrays], target, chosen, copy)
     in_flight.release_finished()
-    result = tree.rebuild(dict(zip(map(id, arrays), results, strict=True)))
+    result = tree.rebuild(dict(zip(arrays, results, strict=True)))
     note_moved(tree, result, target)
     return result
 
 
 def _to_custom(obj: object, to: object, rules: Rules, options: dict[str, Any]) -> Any:
-    tree = Tree(obj, lambda leaf: rules.find(type(leaf)) or library_of(leaf))
-    problems, pending = _input_problems(tree), []
-    for leaf, path in tree.leaves:
-        if rule := rules.find(type(leaf)):
-            pending.append((leaf, rule))
-        else:
-            expected = f"a type with a rule from register_storage(..., to={type(to).__name__})"
-            problems.append(Problem(path, expected, f"{type(leaf).__module__}.{type(leaf).__name__}"))
+    tree, leaves, problems = _taken_apart(obj, lambda leaf: rules.find(type(leaf)) or library_of(leaf))
+    pending = {node: rule for node in leaves if (rule := rules.find(type(node.value)))}
+    expected = f"a type with a rule from register_storage(..., to={type(to).__name__})"
+    for node in leaves:
+        if node not in pending:
+            problems.append(Problem(node.path, expected, f"{type(node.value).__module__}.{type(node.value).__name__}"))
     if problems:
         raise FieldError.of(problems)
     new = {
-        id(leaf): rule.function(leaf, to, **{name: options[name] for name in rule.options}) for leaf, rule in pending
+        node: rule.function(node.value, to, **{name: options[name] for name in rule.options})
+        for node, rule in pending.items()
     }
     result = tree.rebuild(new)
-    for branch in tree.branches:
-        rebuilt = new[id(branch.obj)]
-        if classes.is_struct_class(type(rebuilt)):
+    for node in tree.branches:
+        if classes.is_struct_class(cls := type(new[node])):
             # Only `array()` binds a rule's result: without one it need not be an array at all.
-            check = ValueCheck(problems)
-            for name, field in schema_of(type(rebuilt)).fields.items():
-                if isinstance(field.spec, ArraySpec) and hasattr(rebuilt, name):
-                    check.value(getattr(rebuilt, name), field.form, field.spec, f"{branch.path}.{name}")
+            declared = [field for field in schema_of(cls).fields.values() if isinstance(field.spec, ArraySpec)]
+            ValueCheck(problems).fields(new[node], node.path, declared)
     if problems:
         raise FieldError.of(problems)
     return result
 
 
-def _input_problems(tree: Tree) -> list[Problem]:
-    problems = tree.hidden_arrays()
-    for branch in tree.branches:
-        cls = type(branch.obj)
-        if classes.is_struct_class(cls) and MARK not in vars(cls):
-            ValueCheck(problems).fields(branch.obj, branch.path)
-    return problems
+def _taken_apart(obj: object, moves: Callable[[Any], object]) -> tuple[Tree, list[Node], list[Problem]]:
+    """The tree, the leaves that are to move, and what is wrong with the rest."""
+    tree = Tree(obj, root_path(obj, "obj"), lambda value: None if moves(value) else split(value))
+    tree.raise_fault()
+    staying = [node for node in tree.leaves if not moves(node.value)]
+    return tree, [node for node in tree.leaves if moves(node.value)], hidden_arrays(staying) + struct_problems(tree)

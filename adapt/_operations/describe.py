@@ -10,8 +10,8 @@ from adapt._schema import classes, scalars
 from adapt._schema.schema import schema_of
 from adapt._schema.specifiers import ArraySpec, HostSpec, Spec, StaticSpec
 from adapt._transfer import overlap
-from adapt._tree.registry import child_path
-from adapt._tree.tree import Tree, root_path
+from adapt._tree.paths import child_path, root_path
+from adapt._tree.tree import Tree
 
 _MARKS: dict[type, str] = {HostSpec: "host", StaticSpec: "static"}
 
@@ -26,14 +26,15 @@ def describe(obj: object, /) -> str:
 
 class _Description:
     def __init__(self, obj: object) -> None:
-        tree = Tree(obj, library_of)
-        self.branches = {id(branch.obj): branch for branch in tree.branches}
+        tree = Tree(obj, root_path(obj, "obj"))
+        tree.raise_fault()
+        self.branches = {id(node.value): node.children or {} for node in tree.branches}
         self.arrays: dict[int, str] = {}
         self.first_paths: dict[int, str] = {}
         usable = []
-        for array, path in tree.leaves:
-            library = library_of(array)
-            assert library is not None
+        for array, path in ((node.value, node.path) for node in tree.leaves):
+            if (library := library_of(array)) is None:
+                continue
             self.arrays[id(array)] = summary(array, library)
             try:
                 view = view_of(array, library)
@@ -59,11 +60,11 @@ class _Description:
             yield label + text + f", shares a buffer with {first} (the same object)" * (first != path)
         elif id(obj) not in self.branches:
             yield label + _value(obj)
-        elif self.branches[id(obj)].children and (first := self.first_paths.setdefault(id(obj), path)) != path:
+        elif self.branches[id(obj)] and (first := self.first_paths.setdefault(id(obj), path)) != path:
             yield f"{label}the same object as {first}"
         else:
             yield label + type(obj).__name__
-            children = self.branches[id(obj)].children
+            children = {key: node.value for key, node in self.branches[id(obj)].items()}
             specs: dict[Any, Spec | None] = dict.fromkeys(children, spec)
             if classes.is_struct_class(type(obj)):
                 specs = {name: field.spec for name, field in schema_of(type(obj)).fields.items()}

@@ -4,11 +4,15 @@ import dataclasses
 import functools
 import inspect
 import typing
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
+from adapt._memo import per_class
 from adapt._schema.pydantic_support import CONSTRAINTS_KEY, is_field_info
 from adapt._schema.specifiers import METADATA_KEY, PYDANTIC_KEY, Spec
+from adapt._tree.objects import attributes, with_attributes
+
+MARK = "__adapt_struct__"
 
 
 def is_model(cls: type) -> bool:
@@ -17,6 +21,11 @@ def is_model(cls: type) -> bool:
 
 def is_struct_class(cls: object) -> bool:
     return isinstance(cls, type) and (hasattr(cls, "__dataclass_fields__") or is_model(cls))
+
+
+def is_decorated(cls: type) -> bool:
+    """Whether it has `@struct`, and so has checked its values when it was built."""
+    return MARK in vars(cls)
 
 
 def is_frozen(cls: Any) -> bool:
@@ -28,6 +37,7 @@ def is_missing(default: object) -> bool:
     return type(default) is type(dataclasses.MISSING)
 
 
+@per_class
 def cached_properties(cls: type) -> tuple[str, ...]:
     """These add attributes even to a frozen instance."""
     members = (item for base in cls.__mro__ for item in vars(base).items())
@@ -92,26 +102,27 @@ def substitute(hint: Any, given: dict[Any, Any]) -> Any:
     return hint
 
 
-def rebuild(obj: Any, changes: dict[str, Any], without: tuple[str, ...] = ()) -> Any:
+def rebuild(obj: Any, changes: Mapping[str, Any], without: tuple[str, ...] = ()) -> Any:
     """A copy with some attributes replaced. Runs no constructor, validator or `__post_init__`."""
     cls = type(obj)
-    # `G[np.ndarray]` would be untrue of the copy, as would `__orig_class__`.
-    copy = object.__new__(origin_and_args(cls)[0])
-    for name, value in {**attributes(obj), **changes}.items():
-        if name not in without:
-            object.__setattr__(copy, name, value)
+    if _keeps_all_in_dict(cls):
+        copy = object.__new__(cls)
+        object.__setattr__(copy, "__dict__", obj.__dict__ | changes)
+        for name in ("__orig_class__", *without):  # `G[np.ndarray]` would be untrue of the copy
+            copy.__dict__.pop(name, None)
+        return copy
+    values = {name: value for name, value in {**attributes(obj), **changes}.items() if name not in without}
     if is_model(cls):
-        object.__setattr__(copy, "__pydantic_fields_set__", set(obj.__pydantic_fields_set__))
-    return copy
+        values["__pydantic_fields_set__"] = set(obj.__pydantic_fields_set__)
+    return with_attributes(origin_and_args(cls)[0], values)
 
 
-def attributes(obj: Any) -> dict[str, Any]:
-    """Everything that an instance stores, in slots or its `__dict__`."""
-    state = object.__getstate__(obj)
-    found = {**(state[0] or {}), **state[1]} if isinstance(state, tuple) else dict(state or {})  # type: ignore[call-overload]
-    found.pop("__orig_class__", None)
-    found.pop("__dict__", None)
-    return found
+@per_class
+def _keeps_all_in_dict(cls: type) -> bool:
+    """Whether no slot or other descriptor stores a field."""
+    members = (inspect.getattr_static(cls, name, None) for name, _, _ in declared_fields(cls))
+    slotted = any("__slots__" in vars(base) and base.__module__ not in ("typing", "abc") for base in cls.__mro__)
+    return not slotted and not any(hasattr(member, "__set__") for member in members)
 
 
 def shadowing_attributes(obj: Any) -> dict[str, Any]:
@@ -121,12 +132,3 @@ def shadowing_attributes(obj: Any) -> dict[str, Any]:
     own = getattr(obj, "__dict__", {})
     found = {name: inspect.getattr_static(cls, name, None) for name in own.keys() - fields if hasattr(cls, name)}
     return {name: own[name] for name in sorted(found) if not (name[:2] == "__" or hasattr(found[name], "__set__"))}
-
-
-def rebuild_tuple(cls: Any, items: Iterable[Any]) -> Any:
-    """A tuple of that class, made without its constructor where that can be."""
-    items = tuple(items)
-    try:
-        return tuple.__new__(cls, items)
-    except TypeError:  # a class written in C, such as the result of `torch.max`
-        return cls(items)

@@ -7,14 +7,14 @@ from collections.abc import Callable
 from typing import Any, TypeVar, dataclass_transform, overload
 
 from adapt._errors import FieldError, Problem, StructDefinitionError
+from adapt._generated import Source
 from adapt._schema import classes, dunders, loading, pickling, pydantic_support
+from adapt._schema.checking import check_new
 from adapt._schema.schema import schema_of
 from adapt._schema.specifiers import array, host, static
-from adapt._schema.values import UNSET, checked_tree
+from adapt._schema.values import UNSET
 
 T = TypeVar("T")
-
-MARK = "__adapt_struct__"
 
 
 @overload
@@ -39,7 +39,7 @@ def struct(cls: type[T] | None = None, /, *, kw_only: bool = False) -> type[T] |
 def _make_struct(cls: Any, kw_only: bool) -> Any:
     if not isinstance(cls, type):
         raise StructDefinitionError.at("@struct", "a class", repr(cls))
-    if MARK in vars(cls):
+    if classes.is_decorated(cls):
         return cls
     own = {name for name in ("__eq__", "__hash__", "__repr__") if _written_by_user(cls, name)}
     if "__dataclass_fields__" not in vars(cls):
@@ -54,7 +54,7 @@ def _make_struct(cls: Any, kw_only: bool) -> Any:
         fix = "Write @dataclass(frozen=True), or drop @struct: a mutable dataclass works without it."
         raise StructDefinitionError.at(cls.__name__, "a frozen dataclass", "a mutable one", fix)
 
-    added: dict[str, Any] = {MARK: True, "__init__": _checking(vars(cls).get("__init__") or cls.__init__)}  # type: ignore[misc]
+    added: dict[str, Any] = {classes.MARK: True, "__init__": _checking(vars(cls).get("__init__") or cls.__init__)}  # type: ignore[misc]
     if "__eq__" not in own:
         added |= {"__eq__": dunders.equal, "__hash__": dunders.hash_of}
     added["__repr__"] = dunders.show
@@ -81,13 +81,18 @@ def _written_by_user(cls: type, name: str) -> bool:
     return code is not None and not code.co_qualname.startswith("__create_fn__")
 
 
-def _checking(init: Callable[..., None]) -> Callable[..., None]:
-    @functools.wraps(init)
-    def __init__(self: Any, /, *args: Any, **kwargs: Any) -> None:
-        init(self, *args, **kwargs)
-        settle(self)
-
-    return __init__
+def _checking(init: Any) -> Any:
+    """It names the same parameters, since passing many on as `**kwargs` would cost as much as the check."""
+    given = inspect.signature(init, follow_wrapped=False).parameters.values()
+    bare = [parameter.replace(default=parameter.empty, annotation=parameter.empty) for parameter in given]
+    passed = [f"{p.name}={p.name}" if p.kind is p.KEYWORD_ONLY else str(p) for p in bare]
+    source = Source("__init__", str(inspect.Signature(bare))[1:-1])
+    source.add(f"{source.name(init)}({', '.join(passed)})")
+    source.add(f"{source.name(settle)}({bare[0].name}{'[0]' * passed[0].startswith('*')})")
+    checking: Any = functools.wraps(init)(source.function())
+    checking.__defaults__ = getattr(init, "__defaults__", None)
+    checking.__kwdefaults__ = getattr(init, "__kwdefaults__", None)
+    return checking
 
 
 def _subscripting(owner: Any) -> Callable[[Any, Any], Any]:
@@ -101,9 +106,9 @@ def _subscripting(owner: Any) -> Callable[[Any, Any], Any]:
 
 
 def settle(obj: object) -> None:
-    """Checks a new struct and stores its narrowed scalars. The structs inside have checked themselves."""
+    """Checks a new struct and stores its narrowed scalars. Stored pickles name this function."""
     problems: list[Problem] = []
-    values = checked_tree(obj, problems, skip=MARK)
+    values = check_new(obj, type(obj).__name__, problems)
     if problems:
         raise FieldError.of(problems)
     for name, value in values.items():

@@ -5,9 +5,10 @@ import reprlib
 from typing import Any
 
 from adapt._arrays.detect import library_of, summary
-from adapt._schema import rule, scalars
+from adapt._schema import scalars
 from adapt._schema.schema import schema_of
 from adapt._schema.specifiers import StaticSpec
+from adapt._tree.sparse import is_sparse_type
 
 _SHOWN_ITEMS = 6
 
@@ -24,7 +25,7 @@ def hash_of(self: Any) -> int:
 
 def _key(value: Any) -> Any:
     cls = type(value)
-    if library_of(value) or rule.is_sparse_type(cls):
+    if library_of(value) or is_sparse_type(cls):
         return "array", id(value)
     if dataclasses.is_dataclass(cls) and (cls.__eq__ is equal or cls.__dataclass_params__.eq):  # type: ignore[attr-defined]
         statics = _statics(cls) if cls.__eq__ is equal else ()

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from adapt._schema import classes, pydantic_support, rule, scalars
 from adapt._schema.hints import unwrap
+from adapt._tree.sparse import is_sparse_type
 
 
 class Plain(enum.Enum):
@@ -65,7 +66,7 @@ def form_of(hint: Any, constraints: tuple[Any, ...] = (), depth: int = 0) -> For
         inner = forms.pop() if len(forms) == 1 else ANY
         return OptionalForm(inner) if type(None) in args else inner
     if rule.is_array_type(hint):
-        return ANY if rule.is_sparse_type(origin) else ARRAY
+        return ANY if is_sparse_type(origin) else ARRAY
     if scalars.is_scalar_type(hint):
         constraints = tuple(filter(pydantic_support.is_constraint, constraints))
         return ScalarForm(hint, pydantic_support.constraint_check(hint, constraints) if constraints else None)

@@ -10,10 +10,11 @@ import numpy as np
 from adapt._arrays.detect import library_of
 from adapt._errors import FieldError, Problem, StructDefinitionError, Unusable, did_you_mean
 from adapt._schema import classes, pydantic_support, scalars
+from adapt._schema.checking import check
 from adapt._schema.forms import ANY, ARRAY, Form, InstanceForm, ItemsForm, OptionalForm, ScalarForm, TupleForm, leaves
 from adapt._schema.schema import Field, schema_of
 from adapt._schema.specifiers import ArraySpec
-from adapt._schema.values import FormWalk, ValueCheck, check
+from adapt._schema.values import FormWalk, ValueCheck
 
 T = TypeVar("T")
 

@@ -10,9 +10,9 @@ import numpy as np
 from adapt._schema import classes
 from adapt._schema.annotations import Array, DeviceArray
 from adapt._schema.hints import resolve, unwrap
+from adapt._tree.sparse import is_sparse_type
 
 ARRAY_PROTOCOLS = ("__array__", "__array_interface__", "__cuda_array_interface__", "__dlpack__")
-SPARSE_MODULES = ("scipy.sparse", "cupyx.scipy.sparse")
 
 # Their arguments describe something other than what the field holds.
 OPAQUE = (typing.Literal, type, collections.abc.Callable)
@@ -34,10 +34,6 @@ class Verdict(NamedTuple):
     fixed: str
     parameter: str = "A"
     """The one that the class needs for it, if any."""
-
-
-def is_sparse_type(cls: type) -> bool:
-    return hasattr(cls, "__adapt_sparse__") or any(b.__module__.startswith(SPARSE_MODULES) for b in cls.__mro__)
 
 
 def is_array_type(hint: Any) -> bool:

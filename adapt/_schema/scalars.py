@@ -45,6 +45,8 @@ def narrow(value: Any, scalar_type: Any) -> Any:
     if type(value) is scalar_type and scalar_type is not int:
         return value
     dtype = dtype_of(scalar_type)
+    if type(value) is float and dtype.kind in "fc" and abs(value) <= _limits(dtype)[1]:
+        return scalar_type(value)
     if dtype.kind == "b":
         if not isinstance(value, bool | np.bool_):
             raise Unusable("a bool", show_value(value))
@@ -60,8 +62,6 @@ def narrow(value: Any, scalar_type: Any) -> Any:
         if not low <= int(number) <= high:
             raise Unusable(f"{dtype}, from {low} to {high}", show_value(value))
         return scalar_type(int(number))
-    if type(number) is float and low <= number <= high:
-        return scalar_type(number)
     try:
         with np.errstate(over="ignore"):
             narrowed = scalar_type(number)

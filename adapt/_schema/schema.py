@@ -5,6 +5,7 @@ import weakref
 from dataclasses import dataclass
 from typing import Any
 
+from adapt._memo import per_class
 from adapt._schema import classes, hints, rule
 from adapt._schema.forms import ANY, Form, form_of
 from adapt._schema.report import Breach, definition_error
@@ -13,6 +14,8 @@ from adapt._schema.specifiers import HostSpec, Spec, StaticSpec
 
 @dataclass(frozen=True)
 class Field:
+    """One field of a struct: its annotation as written and as checked, and its specifier."""
+
     name: str
     hint: Any
     form: Form
@@ -21,6 +24,8 @@ class Field:
 
 @dataclass(frozen=True)
 class Schema:
+    """What is known of a struct class that keeps the rule."""
+
     fields: dict[str, Field]
     frozen: bool
 
@@ -30,20 +35,20 @@ class Schema:
         return tuple(name for name, field in self.fields.items() if isinstance(field.spec, HostSpec | StaticSpec))
 
 
-_schemas: weakref.WeakKeyDictionary[type, Schema] = weakref.WeakKeyDictionary()
-
-
+@per_class
 def schema_of(cls: type) -> Schema:
     """Raises `StructDefinitionError` if the class, or a struct that it names, breaks the rule."""
-    schema = _schemas.get(cls)
-    if schema is None:
-        # An instance of pydantic's `G[np.ndarray]` is a `G`, as it is with a dataclass.
-        origin, _ = classes.origin_and_args(cls)
-        fields, breaches = _examine(origin, origin.__name__, {origin})
-        if breaches:
-            raise definition_error(origin, breaches)
-        schema = _schemas[cls] = Schema({field.name: field for field in fields}, classes.is_frozen(cls))
-    return schema
+    # An instance of pydantic's `G[np.ndarray]` is a `G`, as it is with a dataclass.
+    origin, _ = classes.origin_and_args(cls)
+    fields, breaches = _examine(origin, origin.__name__, {origin})
+    if breaches:
+        raise definition_error(origin, breaches)
+    _sound.add(cls)
+    return Schema({field.name: field for field in fields}, classes.is_frozen(cls))
+
+
+_sound: weakref.WeakSet[type] = weakref.WeakSet()
+"""The classes that have been found to keep the rule."""
 
 
 def _examine(cls: type, path: str, seen: set[type]) -> tuple[list[Field], list[Breach]]:
@@ -73,7 +78,7 @@ def _examine(cls: type, path: str, seen: set[type]) -> tuple[list[Field], list[B
             breaches.append(Breach(where, cls, name, rule.show(hint), verdict))
             continue
         for inner in structs_in(hint):
-            if inner not in seen and inner not in _schemas:
+            if inner not in seen and inner not in _sound:
                 seen.add(inner)
                 breaches += _examine(inner, where, seen)[1]
         fields.append(Field(name, hint, form_of(hint, constraints), spec))

@@ -2,12 +2,13 @@
 
 import abc
 import sys
+from collections.abc import Iterable
 from typing import Any
 
 from adapt._arrays.detect import library_of, summary
 from adapt._arrays.library import ArrayLibrary
-from adapt._errors import FieldError, Problem, StructDefinitionError, Unusable
-from adapt._schema import classes, rule, scalars
+from adapt._errors import Problem, Unusable
+from adapt._schema import scalars
 from adapt._schema.forms import (
     ANY,
     ARRAY,
@@ -18,8 +19,10 @@ from adapt._schema.forms import (
     ScalarForm,
     TupleForm,
 )
-from adapt._schema.schema import schema_of
+from adapt._schema.schema import Field, schema_of
 from adapt._schema.specifiers import ArraySpec, HostSpec, StaticSpec
+from adapt._tree.objects import rebuild_tuple
+from adapt._tree.sparse import is_sparse_type
 
 UNSET: Any = object()
 """Stands for an `init=False` field that nothing has assigned."""
@@ -50,10 +53,11 @@ class ValueCheck(FormWalk):
         super().__init__(problems)
         self._sizes: dict[str, tuple[int, str]] = {}
 
-    def fields(self, obj: object, path: str) -> dict[str, Any]:
-        """Every field's value, with its scalars narrowed."""
+    def fields(self, obj: object, path: str, only: Iterable[Field] | None = None) -> dict[str, Any]:
+        """Each field's value, with its scalars narrowed."""
         values = {}
-        for name, field in schema_of(type(obj)).fields.items():
+        for field in schema_of(type(obj)).fields.values() if only is None else only:
+            name = field.name
             value = getattr(obj, name, UNSET)
             if value is not UNSET and not isinstance(field.spec, HostSpec):
                 spec = field.spec if isinstance(field.spec, ArraySpec) else None
@@ -65,12 +69,12 @@ class ValueCheck(FormWalk):
 
     def _value(self, value: Any, form: Form, spec: ArraySpec | None, path: str) -> Any:
         match form:
-            case OptionalForm(inner):
-                return None if value is None else self._value(value, inner, spec, path)
             case ScalarForm():
                 value = scalars.narrow(value, form.type)
                 if form.check:
                     form.check(value)
+            case OptionalForm(inner):
+                return None if value is None else self._value(value, inner, spec, path)
             case InstanceForm(cls):
                 if not isinstance(value, cls) and not _is_reloaded(type(value), cls):
                     twin = type(value).__name__ == cls.__name__
@@ -92,10 +96,10 @@ class ValueCheck(FormWalk):
                     self._array(value, library, spec, path)
                 elif form is ANY and isinstance(value, tuple | list | dict):
                     return self._items(value, (ANY,) * len(value), spec, path)
-                elif form is ANY and rule.is_sparse_type(type(value)):
+                elif form is ANY and is_sparse_type(type(value)):
                     self._array(value, ArrayLibrary(), spec, path)
                 elif value is not None or form is not ANY:
-                    hint = " (type a sparse matrix by a TypeVar of your own)" * rule.is_sparse_type(type(value))
+                    hint = " (type a sparse matrix by a TypeVar of your own)" * is_sparse_type(type(value))
                     raise Unusable(f"an array{hint}", scalars.show_value(value))
         return value
 
@@ -107,7 +111,7 @@ class ValueCheck(FormWalk):
         # Only a tuple is rebuilt: a list or dict is the caller's own object, and no kernel reads one.
         if not isinstance(value, tuple) or all(new is old for new, old in zip(checked, value, strict=True)):
             return value
-        return classes.rebuild_tuple(type(value), checked)
+        return rebuild_tuple(type(value), checked)
 
     def _array(self, value: Any, library: ArrayLibrary, spec: ArraySpec | None, path: str) -> None:
         if spec is None or (spec.dtype is None and spec.axes is None):
@@ -141,42 +145,3 @@ def _is_reloaded(one: type, other: type) -> bool:
     """Whether they are two versions of a module's class, which IPython's `%autoreload` keeps alike."""
     same_name = (one.__module__, one.__qualname__) == (other.__module__, other.__qualname__)
     return same_name and one.__module__ != "__main__" and "IPython.extensions.autoreload" in sys.modules
-
-
-def check(obj_or_class: object, /) -> None:
-    """Checks a struct's definition and, given an instance, its values and those of the structs inside it.
-
-    Raises:
-        StructDefinitionError: A field could not change device.
-        FieldError: A value does not fit its field.
-    """
-    cls, _ = classes.origin_and_args(obj_or_class)
-    if classes.is_struct_class(cls):
-        schema_of(cls)
-    elif classes.is_struct_class(type(obj_or_class)):
-        problems: list[Problem] = []
-        checked_tree(obj_or_class, problems)
-        if problems:
-            raise FieldError.of(problems)
-    else:
-        raise StructDefinitionError.at("check()", "a dataclass or an instance of one", scalars.show_value(cls))
-
-
-def checked_tree(root: object, problems: list[Problem], skip: str | None = None) -> dict[str, Any]:
-    """Checks a struct and those inside it, but for classes with the attribute `skip`. Returns the root's values."""
-    results, seen = [], {id(root)}
-    pending: list[tuple[Any, str]] = [(root, type(root).__name__)]
-    for obj, path in pending:
-        if classes.is_struct_class(type(obj)):
-            results.append(ValueCheck(problems).fields(obj, path))
-            fields = schema_of(type(obj)).fields
-            inside = [(v, f"{path}.{k}") for k, v in results[-1].items() if not isinstance(fields[k].spec, HostSpec)]
-        else:
-            pairs = obj.items() if isinstance(obj, dict) else enumerate(obj)
-            inside = [(item, f"{path}[{key!r}]") for key, item in pairs]
-        for child, where in inside:
-            is_struct = classes.is_struct_class(type(child)) and not (skip and skip in vars(type(child)))
-            if (is_struct or isinstance(child, tuple | list | dict)) and id(child) not in seen:
-                seen.add(id(child))
-                pending.append((child, where))
-    return results[0]

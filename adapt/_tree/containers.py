@@ -4,15 +4,15 @@ import collections
 import functools
 from typing import Any
 
-from adapt._schema import classes
-from adapt._schema.schema import schema_of
-from adapt._tree.registry import Attribute, Structure, register_family, register_structure
+from adapt._tree import objects
+from adapt._tree.paths import Attribute
+from adapt._tree.registry import Container, register, register_family
 
 
 def _split_items(obj: Any) -> tuple[dict[Any, Any], Any]:
     children = dict(_dict_base(obj).items(obj) if isinstance(obj, dict) else enumerate(obj))
     if type(obj) not in (tuple, list, dict) and getattr(obj, "__dict__", None) is not obj:
-        children |= {Attribute(name): value for name, value in classes.attributes(obj).items()}
+        children |= {Attribute(name): value for name, value in objects.attributes(obj).items()}
     return children, obj
 
 
@@ -23,7 +23,7 @@ def _join_items(children: dict[Any, Any], old: Any) -> Any:
     if isinstance(old, tuple):
         if all(child is was for child, was in zip(children.values(), _split_items(old)[0].values(), strict=True)):
             return old
-        new = classes.rebuild_tuple(cls, items.values())
+        new = objects.rebuild_tuple(cls, items.values())
     elif isinstance(old, list):
         new = list.__new__(cls)
         list.extend(new, items.values())
@@ -55,27 +55,23 @@ def _join_partial(children: dict[str, Any], cls: Any) -> Any:
     return new
 
 
-def _split_attributes(obj: Any) -> tuple[dict[str, Any], Any]:
-    children = classes.attributes(obj)
-    if classes.is_struct_class(type(obj)):
-        for name in schema_of(type(obj)).unmoved:
-            children.pop(name, None)
-    return children, obj
+def _split_attributes(obj: Any) -> tuple[dict[str, Any], type]:
+    return objects.attributes(obj), type(obj)
 
 
-def _join_attributes(children: dict[str, Any], old: Any) -> Any:
-    cls = type(old)
-    frozen = classes.is_struct_class(cls) and schema_of(cls).frozen
-    if frozen and all(getattr(old, name) is child for name, child in children.items()):
-        return old
-    return classes.rebuild(old, children)
+def _tuple_in_kernel(obj: tuple[Any, ...]) -> tuple[type, dict[int, Any]]:
+    return type(obj) if hasattr(obj, "_asdict") else tuple, dict(enumerate(obj))
 
 
-FIELDS = Structure(_split_attributes, _join_attributes)
-_FIELD_MARKS = ("__dataclass_fields__", "__attrs_attrs__", "__pydantic_generic_metadata__")
+TUPLE = Container(_split_items, _join_items, _tuple_in_kernel)
+_ATTRS = Container(
+    _split_attributes,
+    lambda children, cls: objects.with_attributes(cls, children),
+    lambda obj: (type(obj), objects.attributes(obj)),
+)
 
-register_structure(tuple, split=_split_items, join=_join_items)
-register_structure(list, split=_split_items, join=_join_items)
-register_structure(dict, split=_split_items, join=_join_items)
-register_structure(functools.partial, split=_split_partial, join=_join_partial)
-register_family(lambda cls: FIELDS if any(mark in vars(cls) for mark in _FIELD_MARKS) else None)
+register(tuple, TUPLE)
+register(list, Container(_split_items, _join_items))
+register(dict, Container(_split_items, _join_items))
+register(functools.partial, Container(_split_partial, _join_partial))
+register_family(lambda cls: _ATTRS if "__attrs_attrs__" in vars(cls) else None)

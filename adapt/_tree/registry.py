@@ -5,30 +5,27 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from adapt._errors import StructDefinitionError
-from adapt._memo import Memo
+from adapt._memo import per_class
 
 T = TypeVar("T")
 
 
-class Attribute(NamedTuple):
-    """The key of a child that is an attribute of a container which also has items."""
+class Container(NamedTuple):
+    """The rule for one kind of container. Checking, moving, swapping, pickling and launching all go by it."""
 
-    name: str
-
-
-class Structure(NamedTuple):
     split: Callable[[Any], tuple[Mapping[Any, Any], Any]]
+    """Gives the children, and anything else that `join` needs."""
     join: Callable[[dict[Any, Any], Any], Any]
+    in_kernel: Callable[[Any], tuple[type, Mapping[Any, Any]]] | None = None
+    """Gives the class that a kernel sees, and the parts that it can read. None if a kernel cannot read it."""
 
 
 _lock = threading.RLock()
-_registered: dict[type, Structure] = {}
-_families: list[Callable[[type], Structure | None]] = []
-_found: dict[type, Structure | None] = {}
-_MOST_REMEMBERED = 4096
+_registered: dict[type, Container] = {}
+_families: list[Callable[[type], Container | None]] = []
 
-settled: Memo[object] = Memo()
-"""The target that each structure which cannot change is known to be on. A new rule may open one differently."""
+version = 0
+"""Counts the rules so far. Whatever has been worked out from the rules holds only while this stays the same."""
 
 
 def register_structure(
@@ -46,30 +43,25 @@ def register_structure(
     """
     if not isinstance(cls, type) or not callable(split) or not callable(join):
         raise StructDefinitionError.at("register_structure()", "a class and two functions", repr((cls, split, join)))
+    register(cls, Container(split, join, lambda obj: (type(obj), split(obj)[0])))
+
+
+def register(cls: type, container: Container) -> None:
+    global version
     with _lock:
-        _registered[cls] = Structure(split, join)
-        _found.clear()
-        settled.by_id.clear()
+        _registered[cls] = container
+        vars(container_of)["clear"]()
+        version += 1
 
 
-def register_family(recognise: Callable[[type], Structure | None]) -> None:
+def register_family(recognise: Callable[[type], Container | None]) -> None:
     """For containers with no base class in common, or one that is too costly to import."""
     _families.append(recognise)
 
 
-def structure_of(cls: type) -> Structure | None:
+@per_class
+def container_of(cls: type) -> Container | None:
     """The rule of the nearest base that has one."""
-    try:
-        return _found[cls]
-    except KeyError:
-        with _lock:
-            if len(_found) >= _MOST_REMEMBERED:
-                _found.clear()
-            found = _found[cls] = _search(cls)
-            return found
-
-
-def _search(cls: type) -> Structure | None:
     for base in cls.__mro__:
         if base in _registered:
             return _registered[base]
@@ -77,13 +69,3 @@ def _search(cls: type) -> Structure | None:
             if found := recognise(base):
                 return found
     return None
-
-
-def child_path(path: str, container: object, key: Any) -> str:
-    if isinstance(key, Attribute):
-        return f"{path}.{key.name}"
-    if isinstance(key, str) and key.isidentifier() and not isinstance(container, Mapping):
-        return f"{path}.{key}"
-    if isinstance(container, tuple) and hasattr(container, "_fields"):
-        return f"{path}.{container._fields[key]}"
-    return f"{path}[{key!r}]"

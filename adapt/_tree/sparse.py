@@ -1,6 +1,7 @@
 """Sparse matrices in CSR, CSC and COO form, between SciPy and `cupyx.scipy.sparse`."""
 
 import importlib
+import sys
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,10 +10,10 @@ from adapt._arrays.detect import library_of
 from adapt._arrays.libraries.cupy_arrays import CUPY
 from adapt._cuda import driver
 from adapt._errors import DeviceError
-from adapt._schema import classes
-from adapt._schema.rule import SPARSE_MODULES
-from adapt._tree.registry import Structure, register_family
+from adapt._tree import objects
+from adapt._tree.registry import Container, register_family
 
+SPARSE_MODULES = ("scipy.sparse", "cupyx.scipy.sparse")
 _PARTS = {
     "csr": ("data", "indices", "indptr"),
     "csc": ("data", "indices", "indptr"),
@@ -26,7 +27,7 @@ class SparseArrays:
     It has the attributes of its format, and becomes the same SciPy class again on the host.
     """
 
-    __adapt_sparse__ = True
+    __module__ = "adapt._convert.sparse"  # its name in stored pickles
 
     def __init__(self, format: str, shape: tuple[int, ...], scipy_name: str, parts: dict[str, Any]) -> None:
         self.format, self.shape, self.scipy_name = format, shape, scipy_name
@@ -35,6 +36,13 @@ class SparseArrays:
     @property
     def dtype(self) -> Any:
         return vars(self)["data"].dtype
+
+
+sys.modules[SparseArrays.__module__] = sys.modules[__name__]
+
+
+def is_sparse_type(cls: type) -> bool:
+    return cls is SparseArrays or any(base.__module__.startswith(SPARSE_MODULES) for base in cls.__mro__)
 
 
 class _Origin(NamedTuple):
@@ -71,7 +79,9 @@ def _scipy(parts: dict[str, Any], origin: _Origin) -> Any:
     if "row" in parts:
         parts = {"data": parts["data"], "coords": (parts["row"], parts["col"])}
     # These two are cached findings about the indices, which a kernel may have rewritten.
-    return classes.rebuild(template, parts, without=("_has_canonical_format", "_has_sorted_indices"))
+    stale = "_has_canonical_format", "_has_sorted_indices"
+    kept = {name: value for name, value in objects.attributes(template).items() if name not in stale}
+    return objects.with_attributes(type(template), kept | parts)
 
 
 def _cupyx(parts: dict[str, Any], origin: _Origin) -> Any:
@@ -83,10 +93,15 @@ def _cupyx(parts: dict[str, Any], origin: _Origin) -> Any:
         raise DeviceError.at("cupyx.scipy.sparse", "cuSPARSE", str(error), driver.INSTALL_HINT) from error
 
 
-SPARSE = Structure(_split, _join)
+def _in_kernel(matrix: Any) -> tuple[type, dict[str, Any]]:
+    """One class for every library's, so that host and device matrices share a kernel."""
+    return SparseArrays, {**_split(matrix)[0], "shape": tuple(matrix.shape)}
 
 
-def _recognise(cls: type) -> Structure | None:
+SPARSE = Container(_split, _join, _in_kernel)
+
+
+def _recognise(cls: type) -> Container | None:
     library = cls.__module__.startswith(SPARSE_MODULES) and cls.__name__[:4] in ("csr_", "csc_", "coo_")
     return SPARSE if library or cls is SparseArrays else None
 

@@ -41,9 +41,9 @@ def trees(draw):
 
 
 def assert_same(result, original):
-    new, old = Tree(result, library_of), Tree(original, library_of)
-    assert [(type(b.obj), b.path) for b in new.branches] == [(type(b.obj), b.path) for b in old.branches]
-    pairs = [(x, y) for (x, _), (y, _) in zip(new.leaves, old.leaves, strict=True)]
+    new, old = Tree(result, "obj"), Tree(original, "obj")
+    assert [(type(b.value), b.path) for b in new.branches] == [(type(b.value), b.path) for b in old.branches]
+    pairs = list(zip(*([n.value for n in tree.leaves if library_of(n.value)] for tree in (new, old)), strict=True))
     for x, y in pairs:
         assert (x.dtype, x.shape, x.flags.writeable, x.flags.aligned) == (y.dtype, y.shape, y.flags.writeable, True)
         assert x.tolist() == y.tolist() and not np.shares_memory(x, y)

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from adapt import DeviceError, adapt, kernel
+from adapt._abi.packing import array_bytes
 from adapt._arrays.libraries.numpy_arrays import NUMPY
 from adapt._arrays.view import View
 from adapt._cuda import devices, driver, streams
-from adapt._cuda.function import Buffer
-from adapt._launch.direct import WRONG_CONTEXT
+from adapt._cuda.function import WRONG_CONTEXT, Buffer
 
 LONG = 30_000_000
 """Dependent steps that keep one thread busy for a tenth of a second or so."""
@@ -38,15 +38,15 @@ class Spinner:
     def __init__(self, steps: int) -> None:
         self.ptr = int(driver.call("cuMemAlloc", 16))
         driver.call("cuMemsetD8", self.ptr, 0, 16)
-        launcher = spin[1, 1]
-        flats, route = launcher._kernel.read((adapt(np.zeros(2), to="cuda:0"), steps))
-        program = route.program
-        binary = program.for_gpu(driver.compute_capability(0))
+        args = adapt(np.zeros(2), to="cuda:0"), steps
+        plan, (params, _, _) = spin._specialisations.plan_for(args, {})
+        program = plan.program
+        binary = program.binary(driver.compute_capability(0))
         self.module = driver.call("cuModuleLoadData", binary.cubin)
         self.handle = driver.call("cuModuleGetFunction", self.module, binary.entry.encode())
         out = View(self.ptr, (2,), (8,), np.dtype(float), 0, False, None, NUMPY)
-        self.buffer = Buffer(program.abi.parameters)
-        self.buffer.bytes[:] = program.abi.pack(0, [out]) + program.abi.pack(1, flats[1].leaves)
+        self.buffer = Buffer(program.table.parameters)
+        self.buffer.bytes[:] = array_bytes(program.compiler, out) + params[-8:]
         driver.call("cuCtxSynchronize")
 
     def launch(self, stream: int) -> Any:

@@ -4,9 +4,9 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from adapt._arrays.library import TargetLibrary, refuse_extras
+from adapt._arrays.library import TargetLibrary, Unchanged, refuse_extras, register
 from adapt._arrays.view import NUMBERS, View
-from adapt._cuda import driver
+from adapt._cuda import devices, driver
 from adapt._cuda.streams import Stream, normalise
 from adapt._errors import DeviceError
 
@@ -33,7 +33,23 @@ def _is_allocated(memory: Any) -> bool:
 
 
 class _CuPy(TargetLibrary):
-    stable = True
+    def is_fixed(self, array: Any) -> bool:
+        return True
+
+    def watcher(self, array: Any) -> Unchanged:
+        data, shape, strides, dtype = array.data, array.shape, array.strides, array.dtype
+        is_plain = type(array) is _cupy().ndarray
+
+        def unchanged(x: Any) -> bool:
+            if not is_plain:
+                refuse_extras(x, "cupy")
+            return x.data is data and x.shape == shape and x.strides == strides and x.dtype is dtype
+
+        return unchanged
+
+    def device_of(self, to: Any) -> int | None:
+        is_device = (type(to).__module__.partition(".")[0], type(to).__name__) == ("cupy", "Device")
+        return devices.gpu(to.id, "to") if is_device else None
 
     def view(self, array: Any) -> View:
         if type(array) is not _cupy().ndarray:
@@ -81,7 +97,7 @@ class _CuPy(TargetLibrary):
         return cupy.ndarray(view.shape, view.dtype, cupy.cuda.MemoryPointer(memory, view.ptr - low), view.strides)
 
 
-CUPY = _CuPy()
+CUPY = register(_CuPy(), ("cupy", "ndarray"))
 
 
 @functools.cache

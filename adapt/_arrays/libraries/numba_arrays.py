@@ -8,18 +8,37 @@ from typing import Any
 import numpy as np
 
 from adapt._arrays.libraries.numpy_arrays import NUMPY
-from adapt._arrays.library import TargetLibrary
+from adapt._arrays.library import TargetLibrary, Unchanged, register
 from adapt._arrays.view import View
 from adapt._cuda import driver
 from adapt._cuda.streams import Stream, normalise
 
 
 class _Numba(TargetLibrary):
-    stable = True
+    pickles = False
     carries_stream = True
 
     def __init__(self, package: str) -> None:
         self._package = package
+
+    def is_fixed(self, array: Any) -> bool:
+        return not isinstance(array, np.ndarray)
+
+    def watcher(self, array: Any) -> Unchanged | None:
+        if isinstance(array, np.ndarray):
+            return NUMPY.watcher(array)
+        memory, shape, strides, dtype, stream = array.gpu_data, array.shape, array.strides, array.dtype, array.stream
+
+        def unchanged(x: Any) -> bool:
+            return (
+                x.gpu_data is memory
+                and x.shape is shape
+                and x.strides is strides
+                and x.dtype is dtype
+                and x.stream is stream
+            )
+
+        return unchanged
 
     def view(self, array: Any) -> View:
         if isinstance(array, np.ndarray):
@@ -77,8 +96,8 @@ class _Numba(TargetLibrary):
         return array
 
 
-NUMBA = _Numba("numba.cuda")
-NUMBA_MLIR = _Numba("numba_cuda_mlir.numba_cuda")
+NUMBA = register(_Numba("numba.cuda"), ("numba", "DeviceNDArrayBase"), ("numba_cuda", "DeviceNDArrayBase"))
+NUMBA_MLIR = register(_Numba("numba_cuda_mlir.numba_cuda"), ("numba_cuda_mlir", "DeviceNDArrayBase"))
 
 
 @functools.cache

@@ -1,11 +1,12 @@
 """NumPy arrays, in and out."""
 
+import ctypes
 import sys
 from typing import Any
 
 import numpy as np
 
-from adapt._arrays.library import TargetLibrary, refuse_extras
+from adapt._arrays.library import TargetLibrary, Unchanged, refuse_extras, register
 from adapt._arrays.view import BYTE, NUMBERS, View
 from adapt._cuda.devices import HOST
 from adapt._cuda.streams import Stream
@@ -27,8 +28,44 @@ class _Bytes:
         }
 
 
+class _ArrayObject(ctypes.Structure):
+    """`PyArrayObject_fields` of NumPy 2's C interface, after the header that every Python object has."""
+
+    _fields_ = (
+        ("data", ctypes.c_void_p),
+        ("ndim", ctypes.c_int),
+        ("shape", ctypes.c_void_p),  # the strides follow it
+        ("strides", ctypes.c_void_p),
+        ("base", ctypes.c_void_p),
+        ("dtype", ctypes.c_void_p),
+        ("flags", ctypes.c_int),
+    )
+
+
 class _NumPy(TargetLibrary):
-    stable = True
+    def watcher(self, array: Any) -> Unchanged:
+        """Compares the bytes of the array object itself, since asking through Python costs ten times as much."""
+        cls, dtype, base = type(array), array.dtype, array.base
+        fields = _ArrayObject.from_address(id(array) + object.__basicsize__)
+        axes = (ctypes.c_ssize_t * (2 * fields.ndim)).from_address(fields.shape) if fields.ndim else b""
+        same_fields, same_axes = bytes(fields).startswith, bytes(axes).startswith
+        same_base: Unchanged | None = None
+        if type(base) is np.ndarray and base.base is None:
+            same_base = self.watcher(base)
+        elif extent := base is not None and _extent(base):
+            same_base = lambda now: _extent(now) == extent  # noqa: E731
+
+        def unchanged(x: Any) -> bool:
+            if type(x) is cls and cls is not np.ndarray:
+                self._refuse_subclass(x)
+            # The axes' memory can be trusted only once the fields still point to it.
+            same = type(x) is cls and same_fields(fields) and same_axes(axes) and x.dtype is dtype
+            return same and (same_base is None or same_base(x.base))
+
+        return unchanged
+
+    def default_device(self) -> int:
+        return HOST
 
     def view(self, array: Any) -> View:
         if type(array) is not np.ndarray:
@@ -74,4 +111,4 @@ def _extent(array: Any) -> tuple[int, int] | None:
     return None
 
 
-NUMPY = _NumPy()
+NUMPY = register(_NumPy(), ("numpy", "ndarray"))

@@ -1,16 +1,17 @@
 """torch tensors, in and out."""
 
 import functools
-from collections.abc import Sequence
+import weakref
+from collections.abc import Callable, Sequence
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 from adapt._arrays.libraries.numpy_arrays import NUMPY
-from adapt._arrays.library import TargetLibrary, refuse_extras
+from adapt._arrays.library import TargetLibrary, Unchanged, refuse_extras, register
 from adapt._arrays.view import View
-from adapt._cuda import streams
+from adapt._cuda import devices, streams
 from adapt._cuda.devices import HOST
 from adapt._cuda.streams import Stream, normalise
 from adapt._errors import DeviceError, Unusable
@@ -26,9 +27,34 @@ def _dtypes() -> dict[Any, np.dtype[Any]]:
 
 
 class _Torch(TargetLibrary):
-    # Not stable: `t_()`, `set_()` and `resize_()` change a tensor in place.
     marks_readonly = False
     resizable = True
+
+    def watcher(self, array: Any) -> Unchanged | None:
+        """`t_()`, `set_()`, `resize_()` and `.data =` all change a tensor in place.
+
+        The guard that torch keeps for its own compiler compares the class, dtype, device, shape, strides and the flags
+        for autograd, conjugation and negation, in a third of the time that Python takes.
+        """
+        import torch
+
+        guards = getattr(torch._C._dynamo.guards, "TensorGuards", None)
+        if guards is None or type(array) not in (torch.Tensor, torch.nn.Parameter):
+            return None
+        alike = guards(array, dynamic_dims_sizes=[list(array.shape)], dynamic_dims_strides=[list(array.stride())]).check
+        storage: Any = weakref.ref(array.untyped_storage())
+        ptr, nbytes = array.data_ptr(), array.untyped_storage().nbytes()
+        return lambda x: (
+            alike(x) and x.data_ptr() == ptr and (now := x.untyped_storage()) is storage() and now.nbytes() == nbytes
+        )
+
+    def default_device(self) -> None:
+        return None
+
+    def device_of(self, to: Any) -> int | None:
+        if (type(to).__module__, type(to).__name__) != ("torch", "device"):
+            return None
+        return HOST if to.type == "cpu" else devices.parse(str(to), "to")
 
     def still_holds(self, view: View) -> bool:
         storage: Any = view.owner
@@ -96,6 +122,11 @@ class _Torch(TargetLibrary):
     def current_stream(self, device: int) -> int:
         return normalise(_with_cuda().cuda.current_stream(device).cuda_stream)
 
+    def stream_finder(self, device: int) -> Callable[[], int]:
+        # What torch's own generated code calls. The public function builds a Stream object each time.
+        raw = getattr(_with_cuda()._C, "_cuda_getCurrentRawStream", self.current_stream)
+        return functools.partial(raw, device)
+
     def allocate(self, nbytes: int, device: int) -> tuple[int, object]:
         if device == HOST:
             return NUMPY.allocate(nbytes, device)
@@ -146,4 +177,4 @@ def _with_cuda() -> Any:
     return torch
 
 
-TORCH = _Torch()
+TORCH = register(_Torch(), ("torch", "Tensor"))

@@ -29,6 +29,7 @@ from adapt._schema.annotations import scalar_type_of
 from adapt._schema.forms import Form, InstanceForm, ScalarForm, leaves
 from adapt._schema.schema import schema_of
 from adapt._schema.specifiers import HostSpec
+from adapt._tree.objects import attributes
 
 _ATOMS = (type(None), type(...), bool, int, str, bytes, slice, range)
 _VERSIONED = {"adapt", "numba", "numba_cuda_mlir", "numpy", "pydantic", *sys.stdlib_module_names}
@@ -281,7 +282,7 @@ class Dependencies:
             self.identities.append(value)
             return
         # Any field may decide a comparison, whether or not the code names it.
-        for key, item in classes.attributes(value).items():
+        for key, item in attributes(value).items():
             if library_of(item) is None and not _is_host_field(type(value), key):
                 self._facts.append(key)
                 self._constant(item)
@@ -346,7 +347,7 @@ class Dependencies:
             (at, *entry) for at, entry in enumerate(self._owners.values()) if entry[1] != self._attributes
         ]:
             for number, owner, done in pending:
-                stored = vars(owner) if isinstance(owner, type | types.ModuleType) else classes.attributes(owner)
+                stored = vars(owner) if isinstance(owner, type | types.ModuleType) else attributes(owner)
                 names = self._attributes - done
                 done.update(names)
                 for name in sorted(names.intersection(stored)):

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from adapt._compile.cache import dependencies
 from adapt._compile.cache.dependencies import Check, Dependencies
 from adapt._compile.compiler import Compiler, Request
+from adapt._generated import Source
 
 
 class Watch:
@@ -40,23 +41,9 @@ class Watch:
 
 
 def _all_of(checks: list[Check]) -> Callable[[], bool]:
-    """One function, with no call for each check. Names and values are its globals, and never part of its text."""
-    names: dict[int, str] = {}
-    scope: dict[str, object] = {}
-    tests: dict[str, None] = {}
-    for check in checks:
-        for operand in check.operands:
-            scope[names.setdefault(id(operand), f"v{len(names)}")] = operand
-        tests[check.expression.format(*(names[id(operand)] for operand in check.operands))] = None
-    exec(_SOURCE.format(" and ".join(tests)), scope)
-    untouched: Callable[[], bool] = scope.pop("untouched")  # type: ignore[assignment]
+    """One function, with no call for each check. An exception in it means that something has been deleted."""
+    source = Source("untouched", "")
+    tests = dict.fromkeys(check.expression.format(*map(source.name, check.operands)) for check in checks)
+    source.add("try:", f"    return {' and '.join(tests)}", "except Exception:", "    return False")
+    untouched: Callable[[], bool] = source.function()
     return untouched
-
-
-_SOURCE = """
-def untouched():
-    try:
-        return {}
-    except Exception:  # something has been deleted
-        return False
-"""

@@ -1,32 +1,19 @@
-"""Cuts a arg_type down to the fields that a kernel reads, and gives one type to places that share a variable."""
-
-from typing import NamedTuple
+"""Cuts an argument's type down to the fields that a kernel reads. Places that share a variable get one type."""
 
 from adapt._abi import arg_types
 from adapt._abi.arg_types import ArgType, ArrayType, Group, ScalarType, Unreadable
 from adapt._compile.structs.usage import Use
 
 
-class Selection(NamedTuple):
-    arg_type: ArgType
-    leaves: tuple[int, ...]
-    """The positions, among all the argument's leaves, of those that are passed."""
+def select(use: Use) -> ArgType:
+    return _select(use.arg_type, use, use.others, False)
 
 
-def select(use: Use) -> Selection:
-    kept: list[int] = []
-    return Selection(_select(use.arg_type, use, use.others, False, 0, kept), tuple(kept))
-
-
-def _select(
-    arg_type: ArgType, use: Use | None, others: set[ArgType], is_field: bool, first: int, kept: list[int]
-) -> ArgType:
-    """`use` is None inside something that is read whole. `others` are the kinds whose type this must have."""
+def _select(arg_type: ArgType, use: Use | None, others: set[ArgType], is_field: bool) -> ArgType:
+    """`use` is None inside something that is read whole. `others` are the types that this one must agree with."""
     if not isinstance(arg_type, Group):
-        arg_type = _leaf(arg_type, others, is_field)
-        kept += range(first, first + arg_type.leaves)
-        return arg_type
-    whole, start = use is None or use.whole, len(kept)
+        return _leaf(arg_type, others, is_field)
+    whole = use is None or use.whole
     groups = [other for other in others if isinstance(other, Group)]
     # A tuple that goes where it cannot be followed may be indexed there.
     siblings = set(arg_type.children.values()) if whole and arg_type.is_tuple else set()
@@ -37,17 +24,15 @@ def _select(
         if whole or inner:
             alike = {group.children[key] for group in groups if key in group.children} | siblings
             alike |= inner.others if inner else set()
-            children[key] = _select(child, None if whole else inner, alike, not arg_type.is_tuple, first, kept)
-        first += child.leaves
+            children[key] = _select(child, None if whole else inner, alike, not arg_type.is_tuple)
     unreadable = next((child for child in children.values() if isinstance(child, Unreadable)), None)
     if unreadable and arg_type.is_tuple and len(children) == len(arg_type.children):
-        del kept[start:]
         return unreadable
     return arg_types.group(arg_type.cls, children, arg_type.keys)
 
 
 def _outline(arg_type: ArgType) -> object:
-    """What two kinds must share to be given one type."""
+    """What two types must share to be given one type."""
     if isinstance(arg_type, ArrayType):
         return arg_type.dtype, arg_type.ndim, arg_type.split_elements
     if isinstance(arg_type, ScalarType):

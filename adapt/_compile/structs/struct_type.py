@@ -77,10 +77,6 @@ def holds_struct(numba_type: Any) -> bool:
     return any(map(holds_struct, {part for part in parts if hasattr(part, "unify")}))
 
 
-def is_plain_tuple(arg_type: Group) -> bool:
-    return arg_type.is_tuple and len(arg_type.children) == len(arg_type.keys)
-
-
 def argument_types(compiler: Compiler, request: Request) -> tuple[Any, ...]:
     found = [numba_type(compiler, arg_type) for arg_type in request.arguments]
     if request.variadic:
@@ -100,7 +96,7 @@ def numba_type(compiler: Compiler, arg_type: ArgType) -> Any:
             return types.BaseTuple.from_types([from_dtype(dtype)], enum_class(cls))
         case ScalarType(dtype, type() as cls):
             return (types.IntEnumMember if issubclass(cls, int) else types.EnumMember)(cls, from_dtype(dtype))
-        case Group(cls, children) if is_plain_tuple(arg_type):
+        case Group(cls, children) if arg_type.is_plain_tuple:
             items = [numba_type(compiler, child) for child in children.values()]
             return types.BaseTuple.from_types(items, cls if hasattr(cls, "_asdict") else None)
         case Group(cls, children, keys):

@@ -1,0 +1,151 @@
+"""Takes an argument apart, checks it, and gives the type of each part. Only a launch that fits no plan comes here."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from adapt._abi import arg_types, scalars
+from adapt._abi.arg_types import ArgType, Unreadable
+from adapt._arrays.detect import library_of
+from adapt._compile import members
+from adapt._errors import FieldError, LaunchError, Problem, Unusable
+from adapt._launch.array_cache import ArrayKind, examine
+from adapt._schema import classes
+from adapt._schema.forms import Form
+from adapt._schema.schema import Field, schema_of
+from adapt._schema.specifiers import ArraySpec, HostSpec, StaticSpec
+from adapt._schema.values import UNSET, ValueCheck
+from adapt._tree.containers import TUPLE
+from adapt._tree.paths import Keys, root_path
+from adapt._tree.registry import container_of
+from adapt._tree.tree import Node, Opened, Tree
+
+
+class ArgumentError(LaunchError, FieldError):
+    """A value that fits neither its field nor, therefore, the kernel."""
+
+
+def split_for_kernel(value: Any) -> Opened:
+    """The parts of a value that may be data in a kernel, and the class that the kernel sees."""
+    cls = type(value)
+    container = TUPLE if isinstance(value, tuple) else container_of(cls)
+    if container is None or isinstance(value, scalars.SCALARS) or library_of(value) or _has_own_ways(value):
+        return None
+    seen, children = container.in_kernel(value) if container.in_kernel else (None, {})
+    if not classes.is_struct_class(cls):
+        return (children, seen) if seen else None
+    schema = schema_of(cls)
+    data = {name: getattr(value, name) for name in schema.fields if name not in schema.unmoved and hasattr(value, name)}
+    statics = [name for name in schema.unmoved if isinstance(schema.fields[name].spec, StaticSpec)]
+    registered = {key: child for key, child in children.items() if key not in statics}
+    return data | classes.shadowing_attributes(value) | registered, classes.origin_and_args(cls)[0]
+
+
+def _has_own_ways(value: Any) -> bool:
+    return isinstance(value, tuple) and not hasattr(value, "_asdict") and members.overrides_tuple(type(value))
+
+
+@dataclass(eq=False)
+class Part:
+    """One place in an argument."""
+
+    keys: Keys
+    """The argument's position, and then the key of each field or item on the way."""
+    path: str
+    value: Any
+    """As it was passed, before any narrowing."""
+    type: ArgType = arg_types.NONE
+    kind: ArrayKind | None = None
+    """For an array."""
+    readonly: bool = False
+    """Whether a field's declaration makes it so."""
+
+
+class FlatArgument:
+    """One argument of one launch: its parts, parents first, and its type.
+
+    Raises:
+        ArgumentError: It does not fit its annotation, or no kernel could take it.
+    """
+
+    def __init__(self, value: Any, position: int, name: str, form: Form) -> None:
+        self.parts: list[Part] = []
+        self.form = form
+        self._problems: list[Problem] = []
+        narrowed = ValueCheck(self._problems).value(value, form, None, name)
+        if self._problems:
+            raise ArgumentError.of(self._problems)
+        tree = Tree(value, root_path(value, name), split_for_kernel, distinct=False)
+        self.type, fix = self._add(tree.root, (position,), narrowed, readonly=False), ""
+        if isinstance(self.type, Unreadable):
+            self._problems.append(Problem(name, "a struct, array, scalar, None or tuple of them", self.type.got))
+            fix = self.type.fix if isinstance(value, tuple | list) else ""  # the others' is for a field
+        if self._problems:
+            raise ArgumentError.of(dict.fromkeys(self._problems), fix)
+
+    def _add(self, node: Node, keys: Keys, narrowed: Any, readonly: bool) -> ArgType:
+        if node.fault:
+            raise ArgumentError(str(node.fault), node.fault.problems)
+        self.parts.append(part := Part(keys, node.path, node.value, readonly=readonly))
+        if node.children is None:
+            part.type = self._leaf(part, narrowed)
+        elif classes.is_struct_class(type(node.value)):
+            part.type = arg_types.group(node.extra, self._fields(node, node.children, keys))
+        else:
+            items = {
+                key: self._add(child, (*keys, key), child.value if narrowed is node.value else narrowed[key], readonly)
+                for key, child in node.children.items()
+            }
+            part.type = arg_types.group(node.extra, items)
+        return part.type
+
+    def _leaf(self, part: Part, value: Any) -> ArgType:
+        try:
+            if library_of(value):
+                part.kind = examine(value)[0]
+                return part.kind.type
+            if isinstance(value, scalars.SCALARS):
+                return scalars.type_of(value)
+        except Unusable as fault:
+            self._problems.append(Problem(part.path, fault.expected, fault.got))
+            return arg_types.NONE
+        if _has_own_ways(value):
+            got = f"a {type(value).__name__}, with methods of its own"
+            return arg_types.unreadable(got, "Make it a NamedTuple or a struct.")
+        return arg_types.NONE if value is None else arg_types.unreadable_value(value)
+
+    def _fields(self, node: Node, children: dict[Any, Node], keys: Keys) -> dict[Any, ArgType]:
+        known, fields = len(self._problems), schema_of(type(node.value)).fields
+        values = ValueCheck(self._problems).fields(node.value, node.path)
+        sound, types = len(self._problems) == known, {}
+        for name, field in fields.items():
+            raw = getattr(node.value, name, UNSET)
+            if name in children:
+                child = children[name]
+                narrowed = values[name] if child.value is raw else child.value  # a registered rule may give another
+                types[name] = self._add(child, (*keys, name), narrowed, _is_readonly(field))
+            elif isinstance(field.spec, HostSpec):
+                types[name] = arg_types.HOST_FIELD
+            else:
+                types[name] = (
+                    arg_types.UNSET_FIELD if raw is UNSET else arg_types.constant(values[name] if sound else None)
+                )
+                self.parts.append(Part((*keys, name), f"{node.path}.{name}", raw, types[name]))
+        return types | {
+            key: self._attribute(child, (*keys, key)) for key, child in children.items() if key not in fields
+        }
+
+    def _attribute(self, node: Node, keys: Keys) -> ArgType:
+        """One that is not a field obeys no declaration, so a fault in it counts only if a kernel reads it."""
+        first_part, first_problem = len(self.parts), len(self._problems)
+        try:
+            arg_type = self._add(node, keys, node.value, readonly=False)
+        except ArgumentError as error:
+            self._problems += error.problems
+        if faults := self._problems[first_problem:]:
+            arg_type = arg_types.unreadable(faults[0].got, f"It should be {faults[0].expected}.")
+            self.parts[first_part:], self._problems[first_problem:] = [Part(keys, node.path, node.value, arg_type)], []
+        return arg_type
+
+
+def _is_readonly(field: Field) -> bool:
+    return isinstance(field.spec, ArraySpec) and field.spec.readonly

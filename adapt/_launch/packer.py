@@ -1,0 +1,271 @@
+"""Writes a plan's packer: the function that every launch calls to turn its arguments into the parameter buffer.
+
+`pack(args, views)` tests that the arguments are like those that the plan was made for, and returns None if they are
+not, or if anything in them is wrong. It reports nothing: `FlatArgument` then does. Otherwise it returns the bytes, the
+finder of the arrays' stream, and objects that must live until the launch is queued. If `views` is a dict, the arrays'
+Views are put in it. `inspect.getsource(plan.pack)` shows what has been written.
+"""
+
+import collections
+import functools
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from adapt._abi import scalars
+from adapt._abi.arg_types import ArgType, Constant, Group, ScalarType, Unreadable
+from adapt._arrays.ordering import always, common_stream
+from adapt._arrays.view import View
+from adapt._compile.program import Program
+from adapt._cuda.function import StreamFinder
+from adapt._errors import Problem
+from adapt._generated import Source, tuple_of
+from adapt._launch.arguments import FlatArgument, Part, split_for_kernel
+from adapt._launch.array_cache import cache_for
+from adapt._memo import forget_at_death
+from adapt._schema import classes
+from adapt._schema.checking import RECENT_OUTLINES
+from adapt._schema.container import STRUCT
+from adapt._schema.forms import Form, is_constrained
+from adapt._schema.scalars import compile_key
+from adapt._schema.schema import Field, schema_of
+from adapt._schema.specifiers import ArraySpec, StaticSpec
+from adapt._schema.values import UNSET, ValueCheck
+from adapt._tree import registry
+from adapt._tree.paths import Keys
+
+Packed = tuple[bytes, StreamFinder | None, object]
+Packer = Callable[[Sequence[Any], dict[Keys, View] | None], Packed | None]
+
+
+def write_packer(program: Program, arguments: Sequence[FlatArgument], on_gpu: list[Keys], viewed: list[Keys]) -> Packer:
+    """`on_gpu` are the arrays that decide the stream, and `viewed` all those whose Views a launch may need."""
+    packer: Packer = _Writer(program, arguments, on_gpu).function(viewed)
+    return packer
+
+
+class _Writer:
+    """In the text, `x3` is the value of part 3, `a3` its `CachedArray`, and `b3` its bytes."""
+
+    def __init__(self, program: Program, arguments: Sequence[FlatArgument], on_gpu: list[Keys]) -> None:
+        self.source, self.table, self.cache = Source("pack", "args, views"), program.table, cache_for(program.compiler)
+        self.arguments, self.on_gpu, self.name = arguments, set(on_gpu), self.source.name
+        self.parts = {part.keys: part for argument in arguments for part in argument.parts}
+        self.number = {keys: number for number, keys in enumerate(self.parts)}
+        self.read: dict[Keys, ArgType] = {(at,): read for at, read in enumerate(program.request.arguments)}
+        """The parts that the kernel reads, with the types that it was compiled for."""
+        self.members: dict[Keys, list[Part]] = collections.defaultdict(list)
+        """What lies in each struct, but not in a struct inside it."""
+        holders: dict[Keys, Keys] = {}
+        for keys, part in self.parts.items():
+            if isinstance(parent := self.read.get(keys[:-1]), Group) and keys[-1] in parent.children:
+                self.read[keys] = parent.children[keys[-1]]
+            self.members[holders.get(keys[:-1], ())].append(part)
+            holders[keys] = keys if _is_struct(part) else holders.get(keys[:-1], ())
+        self.end = 0
+        """Of the bytes so far."""
+
+    def function(self, viewed: list[Keys]) -> Any:
+        source, pieces, streams, kept = self.source, list[str](), list[str](), list[str]()
+        source.add("try:")
+        source.depth += 1
+        source.add(f"{tuple_of(self.x((at,)) for at in range(len(self.arguments)))} = args")
+        self.same_rules()
+        for argument in self.arguments:
+            root, *inside = argument.parts
+            if is_constrained(argument.form):
+                self.require(f"{self.name(_fits)}({self.x(root.keys)}, {self.name(argument.form)})")
+            if _is_struct(root) and hasattr(root.value, "__weakref__") and all(map(_cannot_change, argument.parts)):
+                own_pieces, own_streams = self.remembered(argument.parts)
+            else:
+                own_pieces, own_streams = self.whole(argument.parts, ())
+                kept += [self.x(part.keys) for part in inside if part.kind]
+            pieces += own_pieces
+            streams += own_streams
+        source.add("if views is not None:", "    pass")
+        source.add(*(f"    views[{self.name(keys)}] = a{self.number[keys]}.view({self.x(keys)})" for keys in viewed))
+        pieces += self.padding(self.table.size)
+        source.add(f"return {_joined(pieces)}, {self.stream(streams)}, {tuple_of(kept)}")
+        source.depth -= 1
+        source.add("except Exception:", "    return None")
+        return source.function()
+
+    def x(self, keys: Keys) -> str:
+        return f"x{self.number[keys]}"
+
+    def require(self, test: str) -> None:
+        self.source.add(f"if not ({test}): return None")
+
+    def same_rules(self) -> None:
+        """A later `register_structure` may open one of the containers in another way."""
+        version, rule = registry.version, registry.container_of
+        opened = {type(part.value) for part in self.parts.values() if isinstance(part.type, Group | Unreadable)}
+        tests = [f"{self.name(rule)}({self.name(cls)}) is {self.name(rule(cls))}" for cls in opened]
+        if tests:
+            self.require(f"{self.name(registry)}.version == {version} or {' and '.join(tests)}")
+
+    def padding(self, offset: int) -> list[str]:
+        gap, self.end = offset - self.end, offset
+        return [self.name(bytes(gap))] * bool(gap)
+
+    def stream(self, finders: list[str]) -> str:
+        if len(finders) < 2:
+            return finders[0] if finders else self.name(always(0))
+        return f"{finders[0]} if {' is '.join(finders)} else {self.name(common_stream)}({', '.join(finders)})"
+
+    def whole(self, parts: list[Part], fetched: Iterable[Part]) -> tuple[list[str], list[str]]:
+        """Tests every part. Returns expressions for the pieces of the buffer, and for the arrays' stream finders."""
+        done, pieces = set(fetched), []
+        for part in parts:
+            if part not in done:
+                self.fetch(part)
+            piece = self.leaf(part)
+            if row := self.table.rows.get(part.keys):
+                pieces += [*self.padding(row.offset), piece]
+                self.end += row.size
+        for part in filter(_is_struct, parts):
+            self.declarations(part)
+        return pieces, [f"a{self.number[part.keys]}.stream" for part in parts if part.keys in self.on_gpu]
+
+    def remembered(self, parts: list[Part]) -> tuple[list[str], list[str]]:
+        """The same for a frozen struct, which is packed once and then found by its id.
+
+        Frozen is only a promise: `object.__setattr__` can rebind a field, and some arrays change in place. So the
+        fields that the kernel reads must still be the same objects, and such arrays must be unchanged.
+        """
+        source, root, table = self.source, self.x(parts[0].keys), self.name({})
+        everything = any(part.kind and part.kind.resizable for part in parts)
+        watched = [part for part in parts if everything or part.keys in self.read]
+        for part in watched:
+            self.fetch(part)
+        held = [self.x(part.keys) for part in watched if not isinstance(part.type, Group | Unreadable)]
+        changing = [self.number[part.keys] for part in watched if part.kind and not part.kind.fixed]
+        tests = [f"{value} is seen[{index}]" for index, value in enumerate(held, 2)]
+        tests += [f"seen[{index}](x{number})" for index, number in enumerate(changing, 2 + len(held))]
+        source.add(f"{root}_seen = seen = {table}.get(id({root}))")
+        source.add(f"if not ({' and '.join(['seen', 'views is None', *tests])}):")
+        source.depth += 1
+        pieces, streams = self.whole(parts, watched)
+        entry = [_joined(pieces), self.stream(streams), *held, *(f"a{number}.unchanged" for number in changing)]
+        entry.append(f"{self.name(forget_at_death)}({root}, {table})")
+        source.add(f"{root}_seen = {table}[id({root})] = {tuple_of(entry)}")
+        source.depth -= 1
+        return [f"{root}_seen[0]"] * bool(pieces), [f"{root}_seen[1]"] * bool(streams)
+
+    def fetch(self, part: Part) -> None:
+        """Gets a part's value from its parent. If it has parts of its own, tests that they are the same ones."""
+        x, cls, add = self.x(part.keys), self.name(type(part.value)), self.source.add
+        if parent := self.parts.get(part.keys[:-1]):
+            owner, key = self.x(parent.keys), part.keys[-1]
+            if part.value is UNSET:
+                self.require(f"not hasattr({owner}, {self.name(key)})")
+                return
+            if _is_registered(parent) and not _is_static(parent, key):
+                add(f"{x} = {owner}_parts[{self.name(key)}]")
+            else:
+                add(f"{x} = {self.source.attribute(owner, key) if _is_struct(parent) else f'{owner}[{key}]'}")
+        if isinstance(part.type, Unreadable):
+            self.require(f"type({x}) is {cls}")
+        elif not isinstance(part.type, Group):
+            return
+        elif _is_registered(part):
+            self.require(f"type({x}) is {cls}")
+            add(f"{x}_parts = {self.name(split_for_kernel)}({x})[0]")
+            self.require(f"list({x}_parts) == {self.name(list((split_for_kernel(part.value) or [{}])[0]))}")
+        elif not _is_struct(part):
+            self.require(f"type({x}) is {cls} and len({x}) == {len(part.value)}")
+            if type(part.value).__getitem__ is not tuple.__getitem__:
+                add(f"{x} = tuple({x})")
+        else:
+            self.require(f"type({x}) is {cls}")
+            if classes.cached_properties(type(part.value)):
+                self.attributes(part)
+
+    def attributes(self, struct: Part) -> None:
+        """An attribute that is not a field may hide something that the kernel has found in the class."""
+        x, own = self.x(struct.keys), getattr(struct.value, "__dict__", None)
+        if own is not None and own.keys() == schema_of(type(struct.value)).fields.keys():
+            self.require(f"len({x}.__dict__) == {len(own)}")
+        elif own is not None:
+            self.require(f"{x}.__dict__.keys() == {self.name(set(own))}")
+
+    def leaf(self, part: Part) -> str:
+        """Tests an array, a scalar or a constant, and returns an expression for its bytes."""
+        number, x, add, name = self.number[part.keys], self.x(part.keys), self.source.add, self.name
+        if part.kind:
+            add(f"a{number} = {name(self.cache.entries)}.get(id({x}))")
+            add(f"if a{number} is None or not a{number}.unchanged({x}): a{number} = {name(self.cache)}.read({x})")
+            self.require(f"a{number}.kind is {name(part.kind)}")
+            return f"a{number}.packed"
+        if isinstance(self.read.get(part.keys), Constant) or part.value is None:
+            same = f"{name(compile_key)}({x}) == {name(compile_key(part.value))}"
+            self.require(f"{x} is {name(part.value)} or {same}")
+        elif isinstance(part.type, ScalarType):
+            self.require(f"type({x}) is {name(type(part.value))}")
+            if encode := scalars.encoder(type(part.value), part.type):
+                add(f"b{number} = {name(encode)}({x})")
+                return f"b{number}"
+        return x
+
+    def declarations(self, struct: Part) -> None:
+        """Runs the check of a struct's fields, for whatever the tests of its parts leave open."""
+        x, depth, members = self.x(struct.keys), len(struct.keys), self.members[struct.keys]
+        fields = schema_of(type(struct.value)).fields
+        opaque = {part.keys[depth] for part in members if self.is_opaque(part)}
+        each_time = [field for field in fields.values() if field.name in opaque or is_constrained(field.form)]
+        if _is_registered(struct) or any(isinstance(field.spec, ArraySpec) for field in each_time):
+            each_time = list(fields.values())
+        elif any(isinstance(field.spec, ArraySpec) and field.spec.axes for field in fields.values()):
+            shapes = tuple_of(f"a{self.number[part.keys]}.shape" for part in members if part.kind)
+            accepted = self.name(collections.deque(maxlen=RECENT_OUTLINES))
+            self.source.add(f"if (shapes := {shapes}) not in {accepted}:")
+            self.source.depth += 1
+            self.require(f"{self.name(_fields_fit)}(None, {x})")
+            self.source.add(f"{accepted}.appendleft(shapes)")
+            self.source.depth -= 1
+        if each_time:
+            self.require(f"{self.name(functools.partial(_fields_fit, each_time))}({x})")
+        self.attributes(struct)
+
+    def is_opaque(self, part: Part) -> bool:
+        """Whether its tests may pass though it does not fit its field: a list, say, or an unread `static()` value."""
+        if isinstance(part.type, Constant):
+            return part.value is not None and part.keys not in self.read
+        is_list = isinstance(part.type, Unreadable) and part.value is not UNSET
+        return is_list or (_is_registered(part) and not _is_struct(part))
+
+
+def _is_struct(part: Part) -> bool:
+    return isinstance(part.type, Group) and classes.is_struct_class(type(part.value))
+
+
+def _is_registered(part: Part) -> bool:
+    """Whether it is a container whose parts only its rule can find."""
+    plain = isinstance(part.value, tuple) or registry.container_of(type(part.value)) is STRUCT
+    return isinstance(part.type, Group) and not plain
+
+
+def _is_static(struct: Part, key: Any) -> bool:
+    field = schema_of(type(struct.value)).fields.get(key) if _is_struct(struct) else None
+    return field is not None and isinstance(field.spec, StaticSpec)
+
+
+def _cannot_change(part: Part) -> bool:
+    if _is_registered(part) or part.value is UNSET or (part.kind and not part.kind.cached):
+        return False
+    return schema_of(type(part.value)).frozen if _is_struct(part) else True
+
+
+def _joined(pieces: list[str]) -> str:
+    return pieces[0] if len(pieces) == 1 and pieces[0].endswith("[0]") else f"b''.join({tuple_of(pieces)})"
+
+
+def _fields_fit(fields: list[Field] | None, struct: object) -> bool:
+    problems: list[Problem] = []
+    ValueCheck(problems).fields(struct, "", fields)
+    return not problems
+
+
+def _fits(value: Any, form: Form) -> bool:
+    problems: list[Problem] = []
+    ValueCheck(problems).value(value, form, None, "")
+    return not problems

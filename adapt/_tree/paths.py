@@ -1,0 +1,52 @@
+"""Paths, such as `Sim.levels[0].u`: the Python expressions by which errors and users name a place in a structure."""
+
+import ast
+import functools
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from adapt._arrays.detect import library_of
+from adapt._errors import FieldError
+from adapt._tree.registry import container_of
+
+Keys = tuple[Any, ...]
+"""A path as data: the key of each child on the way."""
+
+
+class Attribute(NamedTuple):
+    """The key of a child that is an attribute of a container which also has items."""
+
+    name: str
+
+
+def root_path(obj: object, name: str) -> str:
+    """A path starts at a struct's class, or else at the name of the parameter."""
+    cls = type(obj)
+    named = cls.__module__ not in ("builtins", "collections", "functools") and library_of(obj) is None
+    return cls.__name__.partition("[")[0] if named and container_of(cls) else name  # pydantic's are like `G[int]`
+
+
+def child_path(path: str, container: object, key: Any) -> str:
+    if isinstance(key, Attribute):
+        return f"{path}.{key.name}"
+    if isinstance(key, str) and key.isidentifier() and not isinstance(container, Mapping):
+        return f"{path}.{key}"
+    if isinstance(container, tuple) and hasattr(container, "_fields") and isinstance(key, int):
+        return f"{path}.{container._fields[key]}"
+    return f"{path}[{key!r}]"
+
+
+@functools.lru_cache(maxsize=256)
+def parse(path: str) -> Keys:
+    """`layers[2].weight` as `("layers", 2, "weight")`."""
+    keys = []
+    try:
+        node = ast.parse(f"root{path}" if path.startswith("[") else f"root.{path}", mode="eval").body
+        while isinstance(node, ast.Attribute | ast.Subscript):
+            keys.append(node.attr if isinstance(node, ast.Attribute) else ast.literal_eval(node.slice))
+            node = node.value
+        if isinstance(node, ast.Name):
+            return tuple(reversed(keys))
+    except (SyntaxError, ValueError, AttributeError):
+        pass
+    raise FieldError.at("swap()", 'a path like "state.u" or "layers[2].weight"', repr(path))
