@@ -4,9 +4,10 @@ EXTRA ?= $(shell nvidia-smi 2>/dev/null | sed -n 's/.*CUDA \(UMD \)\?Version *: 
 PACKAGE = .$(if $(EXTRA),[$(EXTRA)])
 BEHAVIOUR = tests/compile tests/convert tests/launch tests/memory tests/test_workloads.py
 BIN = .venv/bin
-PYTEST = $(BIN)/pytest --numprocesses auto --maxprocesses 8
+PYTEST = $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal
+QUICK = tests/schema tests/convert tests/launch tests/test_one_tree.py tests/test_imports.py tests/test_pickling.py
 
-.PHONY: demo example bench docs test test-long gpu-check gpu-rehearsal lint clean
+.PHONY: demo example bench docs test test-quick test-long gpu-check gpu-rehearsal lint clean
 
 demo: .venv-demo/ready
 	.venv-demo/bin/python -m examples.solar_system
@@ -17,11 +18,20 @@ example: .venv/ready
 
 # The test driver takes the place of libcuda for a whole process, so its tests have a run of their own.
 test: .venv/ready
+	@echo "== 1 of 5: the CPU, and a GPU if there is one"
 	$(PYTEST)
+	@echo "== 2 of 5: the test driver, with CuPy's arrays"
 	$(PYTEST) --test-driver
-	$(PYTEST) --test-driver --arrays numba tests/convert tests/launch tests/memory
+	@echo "== 3 of 5: the test driver, with Numba's arrays"
+	$(PYTEST) --test-driver --arrays numba tests/convert tests/launch tests/memory tests/test_one_tree.py
+	@echo "== 4 of 5: numba-cuda-mlir"
 	$(PYTEST) --compiler mlir $(BEHAVIOUR)
+	@echo "== 5 of 5: numba-cuda-mlir on the test driver"
 	$(PYTEST) --compiler mlir $(BEHAVIOUR) --test-driver
+
+test-quick: .venv/ready
+	$(PYTEST) $(QUICK)
+	$(PYTEST) --test-driver tests/launch/test_repeats.py tests/memory/test_streams.py
 
 # The comparisons that `test` only samples: kernels against plain Python, and the two compilers against each other.
 test-long: .venv/ready

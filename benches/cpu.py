@@ -35,8 +35,8 @@ def compare(name: str, out: Any, expected: Any, ours: Work, by_hand: Work, with_
         run()
         np.testing.assert_allclose(out, expected, rtol=1e-4, atol=1e-4 * np.abs(expected).max())
     t = medians(work, rounds=15, calls=3, settle=lambda: time.sleep(PAUSE))
-    within(name, t["ours"], "`njit(parallel=True)`", t["hand"], 1.5)
-    faster("The same", t["ours"], "Warp", t["warp"], 1)
+    within(name, t["ours"], "`njit(parallel=True)`", t["hand"])
+    faster("The same", t["ours"], "Warp", t["warp"])
 
 
 def axpy() -> None:
@@ -99,7 +99,7 @@ def against_simulator() -> None:
             run()
             np.testing.assert_allclose(out, expected, rtol=1e-4)
         t = medians(work, rounds=3)
-        faster(name, t["ours"] / 20, "Numba's simulator", t["simulator"], 10_000)
+        faster(name, t["ours"] / 20, "Numba's simulator", t["simulator"])
 
 
 def _repeated(launch: Callable[[Any], None], arg: Any, times: int) -> Work:

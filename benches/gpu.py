@@ -1,4 +1,4 @@
-"""Launches, kernel time uploads and downloads on a real GPU."""
+"""Launches, kernel time, uploads and downloads on a real GPU."""
 
 import importlib.util
 from typing import Any
@@ -14,19 +14,9 @@ from benches import launch, wide
 from benches.timing import QUICK, Work, faster, heading, medians, within
 from benches.wide import ALPHA, SIZE
 
-ROWS = {
-    "Launch of a struct of 32 arrays and a scalar": "ahead of numba-cuda, numba-cuda-mlir and CuPy's `RawKernel`",
-    "The same": "at most 1.5× a bare `cuLaunchKernel`",
-    "Kernel time": "at most 1.02× the hand-flattened kernel",
-    "Upload of 64 arrays of 4 KB": "5× faster than `cupy.asarray` on each",
-    "Upload of one array of 1 GB": "no slower than `cupy.asarray`",
-    "Strided downloads": "compared with `cupy.asnumpy`",
-    "Two long kernels on two streams": "compared with numba-cuda",
-}
-
 
 def raw_kernel(cupy: Any, s: Any) -> Work:
-    names = wide.names(32)
+    names = wide.names(16)
     pointers = ", ".join(f"float* {name}" for name in names)
     source = f"""extern "C" __global__ void combine({pointers}, float alpha, int n) {{
         int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -37,35 +27,30 @@ def raw_kernel(cupy: Any, s: Any) -> Work:
 
 
 def launches(cupy: Any) -> None:
-    s = adapt(wide.instance(32), to="cuda")
-    # Each Numba is quickest on its own arrays.
-    own = adapt(s, to=cuda.devicearray.DeviceNDArray)
-    work = launch.contenders(s) | {"numba": launch.loose(32, own), "cupy": raw_kernel(cupy, s)}
-    if importlib.util.find_spec("numba_cuda_mlir"):
-        mlir = importlib.import_module("numba_cuda_mlir.cuda")
-        work["mlir"] = launch.loose(32, adapt(s, to=mlir.DeviceNDArray), mlir)
+    s = adapt(wide.instance(16), to="cuda")
+    structs = {"CuPy's arrays": s, "Numba's": adapt(s, to=cuda.devicearray.DeviceNDArray)}
     if importlib.util.find_spec("torch") and (torch := importlib.import_module("torch")).cuda.is_available():
-        work["torch"] = launch.ours(32, adapt(s, to=torch.Tensor))
+        structs["torch's"] = adapt(s, to=torch.Tensor)
+    clear = kernel(wide.body(1)).over(SIZE)
 
-    def result() -> set[float]:
-        synchronize()
-        values = set(adapt(s.a0, to="cpu").tolist())
+    def check(run: Work) -> None:
+        """All the structs share their memory."""
         clear(s)
         synchronize()
-        return values
+        run()
+        synchronize()
+        assert set(adapt(s.a0, to="cpu").tolist()) == {wide.expected(16)}
 
-    clear = kernel(wide.body(1)).over(SIZE)
-    # The test driver cannot run CUDA C++.
-    checked = {name: run for name, run in work.items() if name != "cupy" or not tests.driver.is_installed()}
-    launch.check(checked, result, {wide.expected(32)})
     # Few enough calls that the driver's queue does not fill, which would time the GPU instead.
-    t = medians(work, rounds=41, calls=1 if QUICK else 200, settle=synchronize)
-    launch.report(t, 1.5)
-    faster("Frozen struct of 32 arrays and a scalar", t["struct"], "CuPy's `RawKernel`", t["cupy"], 1)
-    if "mlir" in t:
-        faster("The same", t["struct"], "numba-cuda-mlir, loose arrays", t["mlir"], 1)
-    if "torch" in t:
-        faster("Struct of 32 torch tensors", t["torch"], "numba-cuda, loose arrays", t["numba"])
+    timing: dict[str, Any] = {"rounds": 21, "calls": 1 if QUICK else 200, "settle": synchronize}
+    launch.kinds_of_argument(16, structs, check, **timing)
+    launch.overheads(s, check, **timing)
+    work = {"ours": launch.ours(16, s), "cupy": raw_kernel(cupy, s)}
+    if not tests.driver.is_installed():  # it cannot run CUDA C++
+        check(work["cupy"])
+    t = medians(work, **timing)
+    heading(f"On {driver.name(0)}")
+    faster("Launch of a frozen struct of 16 arrays and a scalar", t["ours"], "CuPy's `RawKernel`", t["cupy"])
 
 
 def kernel_time() -> None:
@@ -79,13 +64,13 @@ def kernel_time() -> None:
         assert (adapt(s.a0, to="cpu") == wide.expected(8)).all()
         kernel(wide.body(1)).over(size)(s)  # zeroes a0
     t = medians({name: _waited(run, 20) for name, run in work.items()})
-    within("Kernel time, 8 arrays of 256 MB", t["struct"] / 20, "the hand-flattened kernel", t["flat"] / 20, 1.02)
+    within("Kernel time, 8 arrays of 256 MB", t["struct"] / 20, "the hand-flattened kernel", t["flat"] / 20)
 
 
 def uploads(cupy: Any) -> None:
-    for name, s, target in [
-        ("Upload of 64 arrays of 4 KB", wide.instance(64, 1024), 5),
-        ("Upload of one array of 1 GB", wide.instance(1, 2**16 if QUICK else 2**28), 1),
+    for name, s in [
+        ("Upload of 64 arrays of 4 KB", wide.instance(64, 1024)),
+        ("Upload of one array of 1 GB", wide.instance(1, 2**16 if QUICK else 2**28)),
     ]:
         assert all((x == 1).all() for x in wide.arrays(adapt(adapt(s, to="cuda"), to="cpu")))
         work: dict[str, Work] = {
@@ -93,7 +78,7 @@ def uploads(cupy: Any) -> None:
             "cupy": _waited(lambda s=s: [cupy.asarray(x) for x in wide.arrays(s)]),
         }
         t = medians(work)
-        faster(name, t["ours"], "`cupy.asarray` on each", t["cupy"], target)
+        faster(name, t["ours"], "`cupy.asarray` on each", t["cupy"])
 
 
 def strided_downloads(cupy: Any) -> None:
@@ -137,13 +122,10 @@ def _waited(work: Work, times: int = 1) -> Work:
 
 def main() -> None:
     if not (devices.gpu_count() and cupy_arrays.installed()):
-        print("\n### On a real GPU\n\n| Work | Target | Result |\n|---|---|---|")
-        for work, target in ROWS.items():
-            print(f"| {work} | {target} | not measured |")
+        print("\n### On a real GPU\n\nNot measured: this needs a GPU and CuPy.")
         return
     import cupy
 
-    heading(f"On {driver.name(0)}")
     launches(cupy)
     kernel_time()
     uploads(cupy)

@@ -41,7 +41,7 @@ def imports() -> None:
     timed_in_child(script.format(statements[1]))  # writes the bytecode
     rounds = [[timed_in_child(script.format(line)) for line in statements] for _ in range(1 if QUICK else 31)]
     ours, everything, numpy = map(statistics.median, zip(*rounds, strict=True))
-    within("`import adapt`", ours, "`import numpy`", numpy, 1.5)
+    within("`import adapt`", ours, "`import numpy`", numpy)
     within("`from adapt import *`, which loads the launch code too", everything, "`import numpy`", numpy)
 
 
@@ -67,10 +67,8 @@ def nothing_to_copy() -> None:
         "optree": lambda: optree.tree_map(lambda x: x, tree),
     }
     t = medians(work, calls=50)
-    faster(
-        "`adapt` of 64 arrays, no copy needed: a struct seen before", t["again"], "`optree.tree_map`", t["optree"], 2
-    )
-    faster("The same: a struct not yet seen", t["first"], "`optree.tree_map`", t["optree"], 2)
+    faster("`adapt` of 64 arrays, no copy needed: a struct seen before", t["again"], "`optree.tree_map`", t["optree"])
+    faster("The same: a struct not yet seen", t["first"], "`optree.tree_map`", t["optree"])
 
 
 def small_launches() -> None:

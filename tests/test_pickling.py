@@ -72,6 +72,17 @@ def test_stored_kernels_launchers_and_sparse_holders_still_open():
     assert holder.matrix.data.tolist() == [1, 1]
 
 
+@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="a class that goes by value holds Python 3.11's bytecode")
+def test_a_stored_class_of_a_script_still_works():
+    """The kernel multiplies by `gain` and adds `tile`."""
+    rod, stretch = pickle.loads((ROOT / "tests/data/classes-0.1.pickle").read_bytes())
+    rod = copy.copy(copy.deepcopy(type(rod)[np.ndarray](rod.x, gain=3)))
+    stretch[1, 2](rod)
+    assert rod.x.tolist() == [7, 7] and rod == rod and repr(rod).startswith("Rod(x=float32[2], gain=3.0")
+    with pytest.raises(FieldError, match="float32"):
+        type(rod)(np.zeros(2))
+
+
 def test_copies_stay_on_their_device(device):
     s = adapt(stored(), to=device)
     shallow, deep = copy.copy(s), copy.deepcopy(s)
@@ -130,7 +141,7 @@ import enum, multiprocessing, os, pickle
 from typing import Generic
 import distributed, numpy as np
 from numba import cuda
-from adapt import A, Array, adapt, array, f32, kernel, static, struct
+from adapt import A, FieldError, Array, adapt, array, f32, kernel, static, struct
 
 class Mode(enum.Enum):
     ADD = "add"

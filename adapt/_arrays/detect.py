@@ -1,19 +1,20 @@
 """Tells whether an object is an array, and gives its View."""
 
 import importlib
-from pathlib import Path
+import pkgutil
 from typing import Any
 
 import numpy as np
 
+from adapt._arrays import libraries
 from adapt._arrays.libraries.protocols import FOREIGN, PROTOCOLS
 from adapt._arrays.library import ArrayLibrary, registered
 from adapt._arrays.view import View
 from adapt._errors import Unusable
 from adapt._memo import per_class
 
-for _file in sorted(Path(__file__).with_name("libraries").glob("[!_.]*.py")):
-    importlib.import_module(f"adapt._arrays.libraries.{_file.stem}")
+for _module in pkgutil.iter_modules(libraries.__path__, f"{libraries.__name__}."):
+    importlib.import_module(_module.name)
 
 
 @per_class

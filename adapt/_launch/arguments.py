@@ -91,8 +91,9 @@ class FlatArgument:
         elif classes.is_struct_class(type(node.value)):
             part.type = arg_types.group(node.extra, self._fields(node, node.children, keys))
         else:
+            changed = {} if narrowed is node.value else dict(enumerate(tuple.__iter__(narrowed)))
             items = {
-                key: self._add(child, (*keys, key), child.value if narrowed is node.value else narrowed[key], readonly)
+                key: self._add(child, (*keys, key), changed.get(key, child.value), readonly)
                 for key, child in node.children.items()
             }
             part.type = arg_types.group(node.extra, items)
@@ -130,15 +131,18 @@ class FlatArgument:
                     arg_types.UNSET_FIELD if raw is UNSET else arg_types.constant(values[name] if sound else None)
                 )
                 self.parts.append(Part((*keys, name), f"{node.path}.{name}", raw, types[name]))
-        return types | {
-            key: self._attribute(child, (*keys, key)) for key, child in children.items() if key not in fields
-        }
+        shadowing = classes.shadowing_attributes(node.value)
+        for key, child in children.items():
+            if key not in fields:
+                add = self._attribute if key in shadowing else self._add
+                types[key] = add(child, (*keys, key), child.value, False)
+        return types
 
-    def _attribute(self, node: Node, keys: Keys) -> ArgType:
+    def _attribute(self, node: Node, keys: Keys, narrowed: Any, readonly: bool) -> ArgType:
         """One that is not a field obeys no declaration, so a fault in it counts only if a kernel reads it."""
         first_part, first_problem = len(self.parts), len(self._problems)
         try:
-            arg_type = self._add(node, keys, node.value, readonly=False)
+            arg_type = self._add(node, keys, narrowed, readonly)
         except ArgumentError as error:
             self._problems += error.problems
         if faults := self._problems[first_problem:]:

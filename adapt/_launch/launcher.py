@@ -55,7 +55,7 @@ class Launcher(Generic[P]):
             LaunchError: A GPU launch would have to copy a host array.
         """
         launch, params, views = self._prepare(args, kwargs)
-        return PackedLaunch(launch, params, views).run if launch else lambda: None
+        return PackedLaunch(launch, params, views).as_function() if launch else lambda: None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._recipe

@@ -8,6 +8,7 @@ Views are put in it. `inspect.getsource(plan.pack)` shows what has been written.
 
 import collections
 import functools
+import itertools
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -35,6 +36,8 @@ from adapt._tree.paths import Keys
 
 Packed = tuple[bytes, StreamFinder | None, object]
 Packer = Callable[[Sequence[Any], dict[Keys, View] | None], Packed | None]
+
+_WHETHER_TO_REMEMBER = [True] + [False] * 15
 
 
 def write_packer(program: Program, arguments: Sequence[FlatArgument], on_gpu: list[Keys], viewed: list[Keys]) -> Packer:
@@ -81,7 +84,7 @@ class _Writer:
                 kept += [self.x(part.keys) for part in inside if part.kind]
             pieces += own_pieces
             streams += own_streams
-        source.add("if views is not None:", "    pass")
+        source.add(*["if views is not None:"] * bool(viewed))
         source.add(*(f"    views[{self.name(keys)}] = a{self.number[keys]}.view({self.x(keys)})" for keys in viewed))
         pieces += self.padding(self.table.size)
         source.add(f"return {_joined(pieces)}, {self.stream(streams)}, {tuple_of(kept)}")
@@ -145,9 +148,13 @@ class _Writer:
         source.add(f"if not ({' and '.join(['seen', 'views is None', *tests])}):")
         source.depth += 1
         pieces, streams = self.whole(parts, watched)
-        entry = [_joined(pieces), self.stream(streams), *held, *(f"a{number}.unchanged" for number in changing)]
-        entry.append(f"{self.name(forget_at_death)}({root}, {table})")
-        source.add(f"{root}_seen = {table}[id({root})] = {tuple_of(entry)}")
+        source.add(f"{root}_seen = {_joined(pieces)}, {self.stream(streams)}")
+        rest = [*held, *(f"a{number}.unchanged" for number in changing)]
+        rest.append(f"{self.name(forget_at_death)}({root}, {table})")
+        # Many a struct is launched only once, and remembering it would cost a tenth of that launch.
+        # One that keeps coming back is soon remembered.
+        source.add(f"if seen or next({self.name(itertools.cycle(_WHETHER_TO_REMEMBER))}):")
+        source.add(f"    {table}[id({root})] = {root}_seen + {tuple_of(rest)}")
         source.depth -= 1
         return [f"{root}_seen[0]"] * bool(pieces), [f"{root}_seen[1]"] * bool(streams)
 
@@ -174,7 +181,7 @@ class _Writer:
         elif not _is_struct(part):
             self.require(f"type({x}) is {cls} and len({x}) == {len(part.value)}")
             if type(part.value).__getitem__ is not tuple.__getitem__:
-                add(f"{x} = tuple({x})")
+                add(f"{x} = tuple(tuple.__iter__({x}))")
         else:
             self.require(f"type({x}) is {cls}")
             if classes.cached_properties(type(part.value)):
@@ -192,8 +199,11 @@ class _Writer:
         """Tests an array, a scalar or a constant, and returns an expression for its bytes."""
         number, x, add, name = self.number[part.keys], self.x(part.keys), self.source.add, self.name
         if part.kind:
-            add(f"a{number} = {name(self.cache.entries)}.get(id({x}))")
-            add(f"if a{number} is None or not a{number}.unchanged({x}): a{number} = {name(self.cache)}.read({x})")
+            read = f"a{number} = {name(self.cache)}.read({x})"
+            if part.kind.cached:
+                add(f"try: a{number} = {name(self.cache.entries)}[id({x})]", f"except KeyError: {read}")
+                read = f"if not (unchanged := a{number}.unchanged)({x}): {read}"
+            add(read)
             self.require(f"a{number}.kind is {name(part.kind)}")
             return f"a{number}.packed"
         if isinstance(self.read.get(part.keys), Constant) or part.value is None:
@@ -256,7 +266,7 @@ def _cannot_change(part: Part) -> bool:
 
 
 def _joined(pieces: list[str]) -> str:
-    return pieces[0] if len(pieces) == 1 and pieces[0].endswith("[0]") else f"b''.join({tuple_of(pieces)})"
+    return f"b''.join({tuple_of(pieces)})"
 
 
 def _fields_fit(fields: list[Field] | None, struct: object) -> bool:

@@ -1,7 +1,7 @@
 """A launch with its arguments packed, and the threads that are collecting such launches instead of running them."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from adapt._arrays.libraries.numpy_arrays import NUMPY
@@ -24,10 +24,7 @@ class PackedLaunch:
             fix = 'bind() and graph() never copy. Move them first, with adapt(obj, to="cuda").'
             raise LaunchError.of([Problem(plan.paths[keys], expected, "a host array") for keys in plan.on_host], fix)
         self.launch, self.params, self._views = launch, params, views
-        self.arrays, self._gpu, self._stream = GpuArrays([], list), None, None
-        if isinstance(launch, GpuLaunch):
-            self.arrays, self._gpu = launch.arrays(views), launch
-            self._stream = launch.common_stream(*(stream_finder(views[keys]) for keys in plan.ordered))
+        self.arrays = launch.arrays(views) if isinstance(launch, GpuLaunch) else GpuArrays([], list)
         passed = [(keys, views[keys]) for keys in plan.on_host + plan.on_gpu]
         self._tensors = [(keys, view) for keys, view in passed if view.library.resizable]
         self._numpy_arrays = [(keys, view, NUMPY.watcher(view.owner)) for keys, view in passed if view.library is NUMPY]
@@ -56,15 +53,29 @@ class PackedLaunch:
     def __reduce__(self) -> NoReturn:
         raise LaunchError.at(self.launch.plan.name, "a kernel to pickle or copy", "a packed launch, with its pointers")
 
+    def as_function(self) -> Callable[[], None]:
+        """What `.bind` returns: `run`, but straight to the driver whenever there is only one stream to mind."""
+        if not isinstance(self.launch, GpuLaunch):
+            return self.run
+        send, params, check = self.launch.send, self.params, self.resizable and self.check
+        stream = self.launch.common_stream(*(stream_finder(self._views[keys]) for keys in self.launch.plan.ordered))
+
+        def bound_launch() -> None:
+            if check:
+                check()
+            if recording or not send(params, stream):
+                self.run()
+
+        return bound_launch
+
     def run(self) -> None:
-        if recording and record([self]):
+        if record([self]):
             return
-        if self.resizable:
-            self.check()
-        if self._gpu is None:
+        self.check()
+        if isinstance(self.launch, GpuLaunch):
+            self.launch.run_ordered(self.params, self.arrays)
+        else:
             self.launch.run(self.params, self._views)
-        elif not self._gpu.send(self.params, self._stream):
-            self._gpu.run_ordered(self.params, self.arrays)
 
 
 recording: dict[int, list[list[PackedLaunch]]] = {}

@@ -99,5 +99,5 @@ def _taken_apart(obj: object, moves: Callable[[Any], object]) -> tuple[Tree, lis
     """The tree, the leaves that are to move, and what is wrong with the rest."""
     tree = Tree(obj, root_path(obj, "obj"), lambda value: None if moves(value) else split(value))
     tree.raise_fault()
-    staying = [node for node in tree.leaves if not moves(node.value)]
-    return tree, [node for node in tree.leaves if moves(node.value)], hidden_arrays(staying) + struct_problems(tree)
+    staying = {node: None for node in tree.leaves if not moves(node.value)}
+    return tree, [node for node in tree.leaves if node not in staying], hidden_arrays(staying) + struct_problems(tree)

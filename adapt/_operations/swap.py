@@ -20,23 +20,15 @@ def swap(obj: T, first: str, second: str, /) -> T:
     Raises:
         FieldError: A path leads nowhere, or a value does not fit the other's field.
     """
-    problems: list[Problem] = []
-    try:
-        (a, at_a), (b, at_b) = _find(obj, parse(first)), _find(obj, parse(second))
-    except _Missing as missing:
-        path, expected, fix = missing.args
-        raise FieldError.at(root_path(obj, "obj") + path, expected, "nothing there", fix) from None
+    root = root_path(obj, "obj")
+    (a, at_a), (b, at_b) = _find(obj, root, first), _find(obj, root, second)
     if at_a[0] == at_b[0] and at_a != at_b and at_a[: len(at_b)] == at_b[: len(at_a)]:
-        problems.append(Problem(f".{second}", f"a field apart from {first}", "one that holds it or is inside it"))
-    else:
-        result: T = _replaced(obj, "", {at_a: b, at_b: a}, problems)
+        raise FieldError.at(f"{root}.{second}", f"a field apart from {first}", "one that holds it or is inside it")
+    problems: list[Problem] = []
+    result: T = _replaced(obj, root, {at_a: b, at_b: a}, problems)
     if problems:
-        raise FieldError.of(problem._replace(path=root_path(obj, "obj") + problem.path) for problem in problems)
+        raise FieldError.of(dict.fromkeys(problems))
     return result
-
-
-class _Missing(Exception):
-    """A path leads nowhere."""
 
 
 def _children(obj: Any) -> Mapping[Any, Any]:
@@ -52,21 +44,22 @@ def _child(obj: Any, key: Any) -> Any:
     return getattr(obj, key) if is_field else _children(obj)[key]
 
 
-def _find(obj: Any, written: Keys) -> tuple[Any, Keys]:
+def _find(obj: Any, path: str, text: str) -> tuple[Any, Keys]:
     """What a path leads to, and its keys as the containers have them."""
     keys: Keys = ()
-    holders: tuple[Any, ...] = ()
-    for key in written:
+    holder = None
+    for key in parse(text):
+        path = child_path(path, holder, keys[-1]) if keys else path
         if isinstance(obj, tuple) and key in getattr(obj, "_fields", ()):
             key = getattr(obj, "_fields").index(key)  # noqa: B009
         elif type(key) is int and isinstance(obj, tuple | list) and -len(obj) <= key < 0:
             key += len(obj)
         try:
-            obj, keys, holders = _child(obj, key), (*keys, key), (*holders, obj)
+            holder, obj, keys = obj, _child(obj, key), (*keys, key)
         except (KeyError, AttributeError):
-            path = "".join(child_path("", holder, step) for holder, step in zip(holders, keys, strict=True))
-            path += f".{key}" if isinstance(key, str) else f"[{key!r}]"
-            raise _Missing(path, f"a part of {type(obj).__name__}", did_you_mean(key, _children(obj))) from None
+            where = f"{path}.{key}" if isinstance(key, str) else f"{path}[{key!r}]"
+            fix = did_you_mean(key, _children(obj))
+            raise FieldError.at(where, f"a part of {type(obj).__name__}", "nothing there", fix) from None
     return obj, keys
 
 

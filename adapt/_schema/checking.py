@@ -1,6 +1,6 @@
 """`check()`, and the check of each new struct, which skips the fields that are like those of a recent one."""
 
-import collections
+from collections.abc import Mapping
 from typing import Any
 
 from adapt._arrays.detect import library_of_type
@@ -9,10 +9,11 @@ from adapt._errors import FieldError, Problem, StructDefinitionError
 from adapt._generated import Source, tuple_of
 from adapt._memo import per_class
 from adapt._schema import classes, scalars
-from adapt._schema.forms import ItemsForm, TupleForm, is_constrained
+from adapt._schema.forms import ANY, ARRAY, Form, OptionalForm, ScalarForm, is_constrained
 from adapt._schema.schema import Field, schema_of
 from adapt._schema.specifiers import ArraySpec, HostSpec, StaticSpec
 from adapt._schema.values import ValueCheck
+from adapt._tree.registry import container_of
 from adapt._tree.tree import ATOMS, Opened, Tree, split
 
 RECENT_OUTLINES = 16
@@ -49,28 +50,35 @@ def struct_problems(tree: Tree, decorated_too: bool = False) -> list[Problem]:
 
 def check_new(obj: object, path: str, problems: list[Problem]) -> dict[str, Any]:
     """Checks a struct that has just been made. Returns the fields that had to be looked at, with scalars narrowed."""
-    recent = _recent_outlines(type(obj))
+    recent, values, outline = _recent_outlines(type(obj)), {}, None
     try:
         outline = recent.outline_of(obj)
-    except Exception:  # a value that is not what its field says, which the check will report
-        outline = None
-    for accepted, undecided in tuple(recent.accepted):
-        if accepted == outline:
-            values = ValueCheck(problems).fields(obj, path, undecided) if undecided else {}
-            break
-    else:
-        known = len(problems)
-        values = ValueCheck(problems).fields(obj, path, recent.fields)
-        if outline is not None and len(problems) == known:
-            recent.accept(outline, obj, values)
+        for accepted, numbers, undecided in recent.accepted:
+            if accepted == outline:
+                for name, scalar_type in numbers:
+                    values[name] = scalars.narrow(getattr(obj, name), scalar_type)
+                if not undecided:
+                    return values
+                break
+        else:
+            undecided = recent.fields
+    except Exception:  # a value is not what its field says, which the check will report
+        undecided = recent.fields
+    known = len(problems)
+    values |= ValueCheck(problems).fields(obj, path, undecided)
+    if undecided is recent.fields and outline is not None and len(problems) == known:
+        recent.accept(outline, obj, values)
     for name, value in values.items():
-        if not isinstance(value, ATOMS) and _split_undecorated(value):
-            problems += struct_problems(Tree(value, f"{path}.{name}", _split_undecorated))
+        if container_of(type(value)) and not isinstance(schema_of(type(obj)).fields[name].spec, StaticSpec):
+            problems += struct_problems(Tree(value, f"{path}.{name}", split_undecorated))
     return values
 
 
-def _split_undecorated(value: Any) -> Opened:
-    return None if classes.is_decorated(type(value)) else split(value)
+def split_undecorated(value: Any) -> Opened:
+    """Stops at a struct with `@struct`, which looks after what is inside it, and at a container of plain values."""
+    opened = None if classes.is_decorated(type(value)) else split(value)
+    kinds = set(map(type, opened[0].values())) if opened and isinstance(opened[0], Mapping) else ()
+    return None if all(issubclass(kind, ATOMS) for kind in kinds) else opened
 
 
 @per_class
@@ -86,8 +94,9 @@ class _Outlines:
 
     def __init__(self, fields: list[Field]) -> None:
         self.fields = fields
-        self.accepted: collections.deque[tuple[object, list[Field]]] = collections.deque(maxlen=RECENT_OUTLINES)
-        self._arrays = {f.name for f in fields if isinstance(f.spec, ArraySpec) and not _holds_items(f)}
+        self.accepted: list[tuple[object, list[tuple[str, type]], list[Field]]] = []
+        """The newest first, each with the numbers that must be narrowed, and the fields that need the full check."""
+        self._arrays = {f.name for f in fields if isinstance(f.spec, ArraySpec) and _unless_none(f) in (ARRAY, ANY)}
         source, facts = Source("outline_of", "struct"), []
         for index, field in enumerate(fields):
             source.add(f"x{index} = {source.attribute('struct', field.name)}")
@@ -99,19 +108,23 @@ class _Outlines:
         self.outline_of = source.function()
 
     def accept(self, outline: object, obj: object, narrowed: dict[str, Any]) -> None:
-        undecided = [f for f in self.fields if not self._decides(f, getattr(obj, f.name), narrowed[f.name])]
-        # A named size ties all the arrays together.
-        tied = any(isinstance(field.spec, ArraySpec) and field.spec.axes for field in undecided)
-        self.accepted.appendleft((outline, self.fields if tied else undecided))
+        numbers, undecided = [], []
+        for field in self.fields:
+            value, cls = getattr(obj, field.name), type(narrowed[field.name])
+            if isinstance(field.spec, ArraySpec) and value is not None:
+                decided = field.name in self._arrays and isinstance(library_of_type(cls), TargetLibrary)
+            elif isinstance(value, ATOMS):
+                decided = not is_constrained(field.form)
+                if decided and isinstance(_unless_none(field), ScalarForm) and value is not None:
+                    numbers += [(field.name, cls)] * (cls is int or type(value) is not cls)
+            else:
+                decided = classes.is_decorated(cls) or library_of_type(cls) is not None
+                decided &= not isinstance(field.spec, StaticSpec)
+            undecided += [field] * (not decided)
+        if any(isinstance(field.spec, ArraySpec) and field.spec.axes for field in undecided):
+            undecided = list(self.fields)  # a named size ties all the arrays together
+        self.accepted = [(outline, numbers, undecided), *self.accepted[: RECENT_OUTLINES - 1]]
 
-    def _decides(self, field: Field, value: Any, narrowed: Any) -> bool:
-        cls = type(value)
-        if isinstance(field.spec, ArraySpec) and value is not None:
-            return field.name in self._arrays and isinstance(library_of_type(cls), TargetLibrary)
-        if isinstance(value, ATOMS):  # an int may be out of range
-            return value is narrowed and cls is not int and not is_constrained(field.form)
-        return not isinstance(field.spec, StaticSpec) and (classes.is_decorated(cls) or bool(library_of_type(cls)))
 
-
-def _holds_items(field: Field) -> bool:
-    return isinstance(getattr(field.form, "inner", field.form), TupleForm | ItemsForm)
+def _unless_none(field: Field) -> Form:
+    return field.form.inner if isinstance(field.form, OptionalForm) else field.form

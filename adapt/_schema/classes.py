@@ -105,11 +105,11 @@ def substitute(hint: Any, given: dict[Any, Any]) -> Any:
 def rebuild(obj: Any, changes: Mapping[str, Any], without: tuple[str, ...] = ()) -> Any:
     """A copy with some attributes replaced. Runs no constructor, validator or `__post_init__`."""
     cls = type(obj)
-    if _keeps_all_in_dict(cls):
-        copy = object.__new__(cls)
-        object.__setattr__(copy, "__dict__", obj.__dict__ | changes)
+    if keeps_all_in_dict(cls):
+        copy, state = object.__new__(cls), {**obj.__dict__, **changes}
         for name in ("__orig_class__", *without):  # `G[np.ndarray]` would be untrue of the copy
-            copy.__dict__.pop(name, None)
+            state.pop(name, None)
+        object.__setattr__(copy, "__dict__", state)
         return copy
     values = {name: value for name, value in {**attributes(obj), **changes}.items() if name not in without}
     if is_model(cls):
@@ -118,7 +118,7 @@ def rebuild(obj: Any, changes: Mapping[str, Any], without: tuple[str, ...] = ())
 
 
 @per_class
-def _keeps_all_in_dict(cls: type) -> bool:
+def keeps_all_in_dict(cls: type) -> bool:
     """Whether no slot or other descriptor stores a field."""
     members = (inspect.getattr_static(cls, name, None) for name, _, _ in declared_fields(cls))
     slotted = any("__slots__" in vars(base) and base.__module__ not in ("typing", "abc") for base in cls.__mro__)

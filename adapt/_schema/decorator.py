@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import inspect
+import types
 from collections.abc import Callable
 from typing import Any, TypeVar, dataclass_transform, overload
 
@@ -54,7 +55,7 @@ def _make_struct(cls: Any, kw_only: bool) -> Any:
         fix = "Write @dataclass(frozen=True), or drop @struct: a mutable dataclass works without it."
         raise StructDefinitionError.at(cls.__name__, "a frozen dataclass", "a mutable one", fix)
 
-    added: dict[str, Any] = {classes.MARK: True, "__init__": _checking(vars(cls).get("__init__") or cls.__init__)}  # type: ignore[misc]
+    added: dict[str, Any] = {classes.MARK: True, "__init__": _checking_init(cls)}
     if "__eq__" not in own:
         added |= {"__eq__": dunders.equal, "__hash__": dunders.hash_of}
     added["__repr__"] = dunders.show
@@ -81,18 +82,35 @@ def _written_by_user(cls: type, name: str) -> bool:
     return code is not None and not code.co_qualname.startswith("__create_fn__")
 
 
-def _checking(init: Any) -> Any:
-    """It names the same parameters, since passing many on as `**kwargs` would cost as much as the check."""
-    given = inspect.signature(init, follow_wrapped=False).parameters.values()
-    bare = [parameter.replace(default=parameter.empty, annotation=parameter.empty) for parameter in given]
-    passed = [f"{p.name}={p.name}" if p.kind is p.KEYWORD_ONLY else str(p) for p in bare]
-    source = Source("__init__", str(inspect.Signature(bare))[1:-1])
-    source.add(f"{source.name(init)}({', '.join(passed)})")
-    source.add(f"{source.name(settle)}({bare[0].name}{'[0]' * passed[0].startswith('*')})")
+def _checking_init(cls: Any) -> Any:
+    """The class's `__init__`, followed by the check. Passing on `**kwargs` would cost as much, so it names each one."""
+    init = cls.__init__
+    # A copy has no defaults, and no annotations for Python 3.14 to evaluate.
+    copy = types.FunctionType(init.__code__, {}, closure=init.__closure__) if inspect.isfunction(init) else init
+    signature = inspect.signature(copy)
+    source, bare = Source("__init__", str(signature)[1:-1]), signature.parameters.values()
+    own, *names = [parameter.name + "[0]" * (parameter.kind is parameter.VAR_POSITIONAL) for parameter in bare]
+    call = f"{source.name(init)}({', '.join(f'{p}={p}' if p.kind is p.KEYWORD_ONLY else str(p) for p in bare)})"
+    if _only_stores(cls, names):
+        # All at once takes half the time of a frozen class's assignments, and gives a dict that is quicker to read.
+        stored = f"{{**{own}.__dict__, {', '.join(f'{name!r}: {name}' for name in names)}}}"
+        store = f"{source.name(object.__setattr__)}({own}, '__dict__', {stored})"
+        call = f"{store} if {own}.__class__ is {source.name(cls)} else {call}"
+    source.add(call, f"{source.name(settle)}({own})")
     checking: Any = functools.wraps(init)(source.function())
     checking.__defaults__ = getattr(init, "__defaults__", None)
     checking.__kwdefaults__ = getattr(init, "__kwdefaults__", None)
     return checking
+
+
+def _only_stores(cls: Any, parameters: list[str]) -> bool:
+    """Whether its `__init__` does nothing but put each parameter in the instance's `__dict__`."""
+    fields = dataclasses.fields(cls)
+    plain = parameters == [field.name for field in fields if classes.is_missing(field.default_factory)]
+    plain &= len(parameters) == len(fields)
+    code = getattr(vars(cls).get("__init__"), "__code__", None)
+    generated = code is not None and code.co_qualname.startswith("__create_fn__")
+    return plain and generated and classes.keeps_all_in_dict(cls) and not hasattr(cls, "__post_init__")
 
 
 def _subscripting(owner: Any) -> Callable[[Any, Any], Any]:

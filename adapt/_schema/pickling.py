@@ -12,9 +12,10 @@ from typing import Any
 from adapt._arrays.detect import library_of_type, view_of
 from adapt._errors import StructDefinitionError
 from adapt._schema import classes
+from adapt._schema.checking import split_undecorated
 from adapt._transfer import targets
 from adapt._transfer.move import move
-from adapt._tree.tree import Node, Opened, Tree, split
+from adapt._tree.tree import Node, Opened, Tree
 
 
 class _StandIn:
@@ -57,15 +58,14 @@ def _storable(state: Any) -> Any:
 
 
 def _stand_in(value: Any, name: str) -> Any:
-    tree = Tree(value, name, _split_undecorated)
+    tree = Tree(value, name, _split)
     arrays = [node for node in tree.leaves if (library := library_of_type(type(node.value))) and not library.pickles]
     return _StandIn(tree, arrays) if arrays else value
 
 
-def _split_undecorated(value: Any) -> Opened:
-    """A struct inside another has a `__getstate__` of its own."""
+def _split(value: Any) -> Opened:
     try:
-        return None if classes.is_decorated(type(value)) else split(value)
+        return split_undecorated(value)
     except StructDefinitionError:  # a host() field may hold any dataclass
         return None
 

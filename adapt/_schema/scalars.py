@@ -22,6 +22,7 @@ PYTHON_DTYPES: dict[type, np.dtype[Any]] = {
 }
 _OF_VALUES = {*sys.stdlib_module_names, "numpy"}
 _NUMPY_TYPES = frozenset(np.dtype(code).type for code in NUMBER_CODES)
+_LARGEST = {cls: float(np.finfo(cls).max) for cls in (np.float16, np.float32, np.float64)}
 
 
 def is_scalar_type(hint: Any) -> bool:
@@ -44,9 +45,9 @@ def narrow(value: Any, scalar_type: Any) -> Any:
     """`value` as a `scalar_type`. A float is rounded; any other change of value raises `Unusable`."""
     if type(value) is scalar_type and scalar_type is not int:
         return value
-    dtype = dtype_of(scalar_type)
-    if type(value) is float and dtype.kind in "fc" and abs(value) <= _limits(dtype)[1]:
+    if type(value) is float and abs(value) <= _LARGEST.get(scalar_type, -1):
         return scalar_type(value)
+    dtype = dtype_of(scalar_type)
     if dtype.kind == "b":
         if not isinstance(value, bool | np.bool_):
             raise Unusable("a bool", show_value(value))

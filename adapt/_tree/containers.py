@@ -60,7 +60,7 @@ def _split_attributes(obj: Any) -> tuple[dict[str, Any], type]:
 
 
 def _tuple_in_kernel(obj: tuple[Any, ...]) -> tuple[type, dict[int, Any]]:
-    return type(obj) if hasattr(obj, "_asdict") else tuple, dict(enumerate(obj))
+    return type(obj) if hasattr(obj, "_asdict") else tuple, dict(enumerate(tuple.__iter__(obj)))
 
 
 TUPLE = Container(_split_items, _join_items, _tuple_in_kernel)

@@ -5,8 +5,9 @@ import functools
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from adapt._arrays.detect import library_of
+from adapt._arrays.detect import library_of_type
 from adapt._errors import FieldError
+from adapt._memo import per_class
 from adapt._tree.registry import container_of
 
 Keys = tuple[Any, ...]
@@ -21,9 +22,13 @@ class Attribute(NamedTuple):
 
 def root_path(obj: object, name: str) -> str:
     """A path starts at a struct's class, or else at the name of the parameter."""
-    cls = type(obj)
-    named = cls.__module__ not in ("builtins", "collections", "functools") and library_of(obj) is None
-    return cls.__name__.partition("[")[0] if named and container_of(cls) else name  # pydantic's are like `G[int]`
+    return (container_of(type(obj)) and _name_in_paths(type(obj))) or name
+
+
+@per_class
+def _name_in_paths(cls: type) -> str:
+    is_plain = cls.__module__ in ("builtins", "collections", "functools") or library_of_type(cls)
+    return "" if is_plain else cls.__name__.partition("[")[0]  # pydantic's names are like `G[int]`
 
 
 def child_path(path: str, container: object, key: Any) -> str:

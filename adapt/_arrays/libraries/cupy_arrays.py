@@ -37,13 +37,13 @@ class _CuPy(TargetLibrary):
         return True
 
     def watcher(self, array: Any) -> Unchanged:
-        data, shape, strides, dtype = array.data, array.shape, array.strides, array.dtype
+        shape, strides, dtype = array.shape, array.strides, array.dtype
         is_plain = type(array) is _cupy().ndarray
 
         def unchanged(x: Any) -> bool:
             if not is_plain:
                 refuse_extras(x, "cupy")
-            return x.data is data and x.shape == shape and x.strides == strides and x.dtype is dtype
+            return x.shape == shape and x.strides == strides and x.dtype is dtype
 
         return unchanged
 

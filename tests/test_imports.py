@@ -1,0 +1,52 @@
+"""Imports run one way: down the list of folders, and in no circle among modules."""
+
+import ast
+import graphlib
+
+from tests.common import ROOT
+
+LAYERS = [
+    "_errors", "_memo", "_generated", "_cuda", "_arrays", "_tree", "_transfer", "_schema", "_operations", "_abi",
+    "_llvm", "_cpu", "_compile", "_launch", "__init__", "_mypy", "mypy", "__main__",
+]  # fmt: skip
+
+FILES = {".".join(file.relative_to(ROOT).with_suffix("").parts): file for file in (ROOT / "adapt").rglob("*.py")}
+
+
+def imported(node):
+    """The modules of adapt that a file imports, inside functions too. An import for annotations alone never runs."""
+    if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
+        return set()
+    found = {module for child in ast.iter_child_nodes(node) for module in imported(child)}
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        assert not getattr(node, "level", 0), "imports are absolute"
+        package = getattr(node, "module", "")
+        for name in (f"{package}.{alias.name}".lstrip(".") for alias in node.names):
+            candidates = name, f"{name}.__init__", package, f"{package}.__init__"
+            found.update([candidate for candidate in candidates if candidate in FILES][:1])
+    return found
+
+
+GRAPH = {module: imported(ast.parse(file.read_text())) for module, file in FILES.items()}
+
+
+def layer(module):
+    return LAYERS.index(module.split(".")[1])
+
+
+def test_no_folder_imports_one_above_it():
+    assert "adapt._tree.tree" in GRAPH["adapt._launch.arguments"]
+    assert [
+        (module, other) for module, others in GRAPH.items() for other in others if layer(other) > layer(module)
+    ] == []
+
+
+def test_no_modules_import_each_other():
+    assert len(list(graphlib.TopologicalSorter(GRAPH).static_order())) == len(FILES)
+
+
+def test_the_architecture_page_lists_the_folders_in_this_order():
+    rows = [
+        line.split("`")[1] for line in (ROOT / "docs/architecture.md").read_text().splitlines() if line[:4] == "| `_"
+    ]
+    assert rows == [name for name in LAYERS if (ROOT / "adapt" / name).is_dir()]
