@@ -22,7 +22,7 @@ def host_module(
     device = tools.link(map(rewrite.detach_from_nvvm, dict.fromkeys(modules)), entry)
     text = str(device)
     unsupported.check_code(tools, text)
-    params = memory_layout.parameters(device, entry)
+    params = memory_layout.parameters(text, entry)
     alignment = memory_layout.alignment(text)
     shared = memory_layout.shared_memory(tools, device, alignment)
 
@@ -57,7 +57,7 @@ def _plan_loops(tools: Toolchain, kernel: Module, plan: runtime.Plan) -> tuple[s
     """Orders the loops over a block's threads, and takes the kernel's guards out of the inner one."""
     kernel = tools.simplify(kernel, plan.entry)
     text = rewrite.extremes_to_selects(str(kernel))
-    function = reader.read(text, plan.entry)
+    function = reader.functions(text)[plan.entry]
     # Under debug, threads print and fail in the order of their indices.
     order = NATURAL if plan.debug else axes.loop_order(function)
     block_order = axes.block_order(function, unsupported.declared(kernel), order)

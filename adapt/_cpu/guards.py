@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from adapt._cpu.indices import Indices, Limits
-from adapt._llvm.reader import NAME, Function, Instruction
+from adapt._llvm.reader import LOCAL, Function, Instruction
 
 _SWAPPED = {"lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
 _NEGATED = {"lt": "ge", "ge": "lt", "gt": "le", "le": "gt", "eq": "ne", "ne": "eq"}
@@ -188,7 +188,7 @@ class _Entrance:
 
     def _is_idle(self, instruction: Instruction) -> bool:
         if instruction.opcode == "store":  # of the None that every kernel returns
-            return instruction.match(rf"ptr null, ptr (%{NAME}), align \d+") == (self._result_slot,)
+            return instruction.match(rf"ptr null, ptr ({LOCAL}), align \d+") == (self._result_slot,)
         if instruction.opcode == "call":
             return self._indices.get(instruction.name) is not None
         return instruction.opcode in _NO_EFFECT and not instruction.rest.startswith(("atomic", "volatile"))

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from adapt._errors import KernelError
+from adapt._llvm import reader
 from adapt._llvm.toolchain import Module, Toolchain
 
 _SCALAR_BYTES = {"i1": 1, "i8": 1, "i16": 2, "i32": 4, "i64": 8, "half": 2, "float": 4, "double": 8, "ptr": 8}
@@ -25,13 +26,12 @@ class SharedMemory(NamedTuple):
     static_size: int
 
 
-def parameters(module: Module, entry: str) -> Parameters:
+def parameters(text: str, entry: str) -> Parameters:
     """Places each argument of `entry` at its natural alignment."""
-    function = next((f for f in module.functions if f.name == entry and not f.is_declaration), None)
+    function = reader.functions(text).get(entry)
     if function is None:
         raise KernelError.at("kernel", f"a definition of {entry}", "IR without one")
-    result = str(function.global_value_type.get_function_return())
-    kinds = [str(argument.type) for argument in function.arguments]
+    result, kinds = function.result, list(function.parameters.values())
     returns_status = result == "i32" and kinds[:1] == ["ptr"]
     if result != "void" and not returns_status:
         raise KernelError.at("kernel", "a function that returns a status or nothing", f"a result of {result}")

@@ -1,4 +1,4 @@
-"""Every edit of IR as text, since llvmlite can read a parsed module but not change its instructions.
+"""The edits that turn a GPU's IR into the host's.
 
 `detach_from_nvvm` takes IR as Numba prints it. The others take IR as LLVM prints it, with one instruction
 on each line and every value named. Patterns match only lines of code, never the strings in a global.
@@ -6,14 +6,14 @@ on each line and every value named. Patterns match only lines of code, never the
 
 import itertools
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from adapt._cpu.guards import Guards
-from adapt._llvm.reader import NAME
+from adapt._cpu.runtime import COROUTINE
+from adapt._llvm import editing, reader
+from adapt._llvm.reader import LOCAL, NAME, Function
 
-_CODE_LINE = re.compile(r"^(?: |define |declare ).*", re.M)
-_FUNCTION_BODY = re.compile(r"^(define .*\n.*:.*\n)((?:(?!}).*\n)*)", re.M)
-_ALLOCA = re.compile(rf"^  %{NAME} = alloca (.+?)(?:, i\d+ (\d+))?, align \d+\n", re.M)
+_ALLOCA = re.compile(rf"^  {LOCAL} = alloca (.+?)(?:, i\d+ (\d+))?, align \d+\n", re.M)
 
 # Inline PTX that is a function of the thread, and so is defined in ll/.
 _THREAD_PTX = {
@@ -36,24 +36,19 @@ def detach_from_nvvm(text: str) -> str:
         text,
         flags=re.M,
     )
-
-    def clean(line: str) -> str:
-        line = re.sub(rf",? !{NAME} !\d+", "", line)
-        if not line.startswith(" "):
-            line = re.sub(r" (?:noinline|optnone)\b", "", line)
-        return re.sub(r'(@"?)llvm\.nvvm\.', r"\1nvvm.", line)
-
-    return _edit_code(text, clean)
+    text = editing.replace_in_code(text, rf",? !{NAME} !\d+", "")
+    return editing.replace_in_code(editing.allow_inlining(text), r'(@"?)llvm\.nvvm\.', r"\1nvvm.")
 
 
 def hoist_allocas(text: str) -> str:
     """Moves stack slots to the top of their function: one inside a loop would grow the stack each turn."""
 
-    def hoist(function: re.Match[str]) -> str:
-        head, body = function.groups()
-        return head + "".join(slot[0] for slot in _ALLOCA.finditer(body)) + _ALLOCA.sub("", body)
+    def hoist(function: Function) -> str:
+        label, _, body = function.body.partition("\n")
+        slots = "".join(slot[0] for slot in _ALLOCA.finditer(body))
+        return f"{function.head}{label}\n{slots}{_ALLOCA.sub('', body)}"
 
-    return _FUNCTION_BODY.sub(hoist, text)
+    return editing.edit_functions(text, hoist)
 
 
 def stack_slots(text: str) -> list[tuple[str, int]]:
@@ -63,7 +58,7 @@ def stack_slots(text: str) -> list[tuple[str, int]]:
 
 def shared_to_calls(text: str, offsets: Mapping[str, int]) -> str:
     """Turns the address of each shared array into an offset in the block's shared memory."""
-    pattern = rf"^(  %{NAME} =) addrspacecast ptr addrspace\(3\) @({NAME}) to ptr$"
+    pattern = rf"^(  {LOCAL} =) addrspacecast ptr addrspace\(3\) @({NAME}) to ptr$"
 
     def call(cast: re.Match[str]) -> str:
         offset = offsets[cast[2].strip('"')]
@@ -74,12 +69,12 @@ def shared_to_calls(text: str, offsets: Mapping[str, int]) -> str:
 
 def ptx_to_calls(text: str) -> str:
     """Turns inline PTX into a call to a function named `ptx <instruction> <types>`."""
-    pattern = rf'^(  (?:%{NAME} = )?)(?:tail )?call (.+?) asm [a-z ]*"([^"]*)", "[^"]*"\((.*)\).*'
+    pattern = rf'^(  (?:{LOCAL} = )?)(?:tail )?call (.+?) asm [a-z ]*"([^"]*)", "[^"]*"\((.*)\).*'
     declarations = {}
 
     def call(asm: re.Match[str]) -> str:
         target, result, instruction, arguments = asm.groups()
-        types = ", ".join(argument.rpartition(" ")[0] for argument in arguments.split(", "))
+        types = ", ".join(map(reader.type_of, reader.operands(arguments)))
         name = _THREAD_PTX.get(instruction, f'"ptx {instruction} {result}({types})"')
         declarations[name] = f"declare {result} @{name}({types})\n"
         return f"{target}call {result} @{name}({arguments})"
@@ -89,8 +84,8 @@ def ptx_to_calls(text: str) -> str:
 
 def unsafe_arithmetic_to_calls(text: str) -> str:
     """Turns instructions that trap or give poison on the host, but not on a GPU, into calls."""
-    binary = rf"^(  %{NAME} =) ([su]div|[su]rem|shl|[al]shr)(?: nuw| nsw| exact)* (i\d+) (.+), (.+)$"
-    conversion = rf"^(  %{NAME} =) (fpto[su]i) (float|double) (.+) to (i\d+)$"
+    binary = rf"^(  {LOCAL} =) ([su]div|[su]rem|shl|[al]shr)(?: nuw| nsw| exact)* (i\d+) (.+), (.+)$"
+    conversion = rf"^(  {LOCAL} =) (fpto[su]i) (float|double) (.+) to (i\d+)$"
     declarations = {}
 
     def call(target: str, operation: str, result: str, kind: str, *operands: str) -> str:
@@ -111,23 +106,22 @@ def exceptions_to_status(text: str, entry: str) -> str:
 
 def add_fastmath_flags(text: str) -> str:
     """Allows reordering and fusing. NaN and infinity keep their meaning, as under a GPU's fastmath."""
-    pattern = rf"^(  %{NAME} = f(?:add|sub|mul|div|neg)) "
+    pattern = rf"^(  {LOCAL} = f(?:add|sub|mul|div|neg)) "
     return re.sub(pattern, r"\1 reassoc nsz arcp contract afn ", text, flags=re.M)
 
 
 def pass_thread(text: str) -> str:
     """Adds a first parameter, the thread, to every function but LLVM's own, and to every call of one."""
-    callee = re.compile(rf'(@(?!"?llvm\.){NAME}\()(\)?)')
 
     def add(call: re.Match[str]) -> str:
         return f'{call[1]}ptr %"cuda thread"{call[2] or ", "}'
 
-    return _edit_code(text, lambda line: callee.sub(add, line, count=1))
+    return editing.replace_in_code(text, rf'(@(?!"?llvm\.){NAME}\()(\)?)', add, count=1)
 
 
 def extremes_to_selects(text: str) -> str:
     """Spells out `min` and `max`, so that their comparisons can be guards. LLVM restores those that are not."""
-    pattern = rf"^  (%{NAME}) = call i64 @llvm\.([su])(min|max)\.i64\(i64 (.+), i64 (.+)\)$"
+    pattern = rf"^  ({LOCAL}) = call i64 @llvm\.([su])(min|max)\.i64\(i64 (.+), i64 (.+)\)$"
     numbers = itertools.count()
 
     def select(call: re.Match[str]) -> str:
@@ -154,34 +148,28 @@ def settle_guards(text: str, entry: str, guards: Guards) -> str:
         call = f'call i1 @cpu.{kind}(ptr %"cuda thread", i1 {str(result).lower()}, i1 {computed})'
         return f"  {computed} = {instruction}\n  {name} = {call}"
 
-    def edit(function: re.Match[str]) -> str:
-        head, body = function.groups()
-        if not re.match(rf'[^@]*@"?{re.escape(entry)}"?\(', head):
-            return function[0]
-        return head + re.sub(rf"^  (%{NAME}) = (icmp .*)", settle, body, flags=re.M)
+    def edit(function: Function) -> str:
+        if function.name != entry:
+            return function.head + function.body
+        return function.head + re.sub(rf"^  ({LOCAL}) = (icmp .*)", settle, function.body, flags=re.M)
 
     declarations = "declare i1 @cpu.bound(ptr, i1, i1)\ndeclare i1 @cpu.likely(ptr, i1, i1)\n"
-    return _FUNCTION_BODY.sub(edit, text) + declarations
+    return editing.edit_functions(text, edit) + declarations
 
 
 def calls_indirectly(text: str) -> bool:
     """Whether any call goes through a pointer, and so would be missed by `pass_thread`."""
-    return re.search(rf"^  (?:%{NAME} = )?(?:tail )?call [^@\n]*%{NAME}\(", text, re.M) is not None
+    return re.search(rf"^  (?:{LOCAL} = )?(?:tail )?call [^@\n]*{LOCAL}\(", text, re.M) is not None
 
 
 def waits_outside_coroutine(text: str) -> bool:
     """Whether inlining has left a suspension in a function other than the coroutine."""
-    functions = _FUNCTION_BODY.findall(text)
-    return any("@cpu.goto." in body and "@cpu.coroutine(" not in head for head, body in functions)
+    return any("@cpu.goto." in function.body for name, function in reader.functions(text).items() if name != COROUTINE)
 
 
 def connect_suspensions(text: str) -> str:
     """Replaces the placeholders of ll/coroutine.ll with jumps and with numbers for the call sites."""
     sites = itertools.count()
     text = re.sub(r"^  call void @cpu\.goto\.(\w+)\(\).*\n  unreachable", r"  br label %\1", text, flags=re.M)
-    pattern = rf"^(  %{NAME} =) call i32 @cpu\.site\(\).*"
+    pattern = rf"^(  {LOCAL} =) call i32 @cpu\.site\(\).*"
     return re.sub(pattern, lambda call: f"{call[1]} add i32 0, {next(sites)}", text, flags=re.M)
-
-
-def _edit_code(text: str, edit: Callable[[str], str]) -> str:
-    return _CODE_LINE.sub(lambda line: edit(line[0]), text)

@@ -1,7 +1,6 @@
 """Assembles the IR that runs a kernel's threads: the files of ll/, and the call of the kernel itself."""
 
 import functools
-import re
 import time
 from collections.abc import Iterable
 from importlib import resources
@@ -11,6 +10,7 @@ from typing import NamedTuple
 from adapt._cpu.abi import MAX_REGIONS, NATURAL, Stop
 from adapt._cpu.memory_layout import Parameters
 from adapt._cuda.limits import MAX_THREADS, Dim
+from adapt._llvm import reader
 from adapt._llvm.toolchain import LLVM_VERSION
 
 COROUTINE = "cpu.coroutine"
@@ -108,4 +108,4 @@ def _read(file: str) -> str:
 
 @functools.cache
 def _functions(file: str) -> frozenset[str]:
-    return frozenset(re.findall(r"^define [^@]*@([\w.]+)\(", _read(file), re.M))
+    return frozenset(reader.functions(_read(file)))

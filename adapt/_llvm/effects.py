@@ -9,17 +9,13 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from adapt._llvm.inlining import always_inline
-from adapt._llvm.reader import Ir
+from adapt._llvm import editing, reader
+from adapt._llvm.reader import LOCAL, Instruction, Ir
 
 _COOPERATION = re.compile(r"addrspace\(3\)|llvm\.nvvm\.(barrier|bar\.|shfl|vote|match)|activemask|lanemask")
 
-_NAME = r'(?:"[^"]*"|[-\w$.]+)'
-_FUNCTION = re.compile(rf"^define ([^@\n]*)@({_NAME})\((.*)\)[^()\n]*\{{\n((?:(?!\}}).*\n)*)", re.M)
-_INSTRUCTION = re.compile(rf"^\s+(?:(%{_NAME}) = )?(?:(?:must|no)?tail )?(\w+) (.*)", re.M)
-_CALL = re.compile(rf"@({_NAME})\((.*)\)")
 _CONSTANT_ARRAY = r"@\"?(?:_cudapy_cmem|constant_array_)"
-_SOURCE = re.compile(rf"(%{_NAME})|({_CONSTANT_ARRAY})|inttoptr \(i64 (\d+) to")
+_SOURCE = re.compile(rf"({LOCAL})|({_CONSTANT_ARRAY})|inttoptr \(i64 (\d+) to")
 _NO_WRITE = re.compile(r"@\"?(llvm\.(lifetime|assume|experimental|dbg|nvvm\.ldg|nvvm\.isspacep)|vprintf)|\"ld\.")
 _KNOWN_WRITE = re.compile(r"atomic|@llvm\.mem|\"(st|red|atom)\.")
 _DEEPEST = 32
@@ -70,23 +66,13 @@ def find_writes(ir: Ir, pointers: Iterable[int]) -> Writes:
     """`pointers` are the indices of the parameters to follow. Captured arrays are always followed."""
     module = _flattened(ir)
     flow = _Flow(module)
-    first = 0 if flow.returns_nothing[ir.entry] else 1  # the pointer for the result is no argument
+    entry = flow.functions[ir.entry]
+    parameters = list(entry.parameters)[entry.result != "void" :]  # the pointer for the result is no argument
     for index in pointers:
-        flow.values[ir.entry, flow.parameters[ir.entry][first + index]].add(((), index))
+        flow.values[ir.entry, parameters[index]].add(((), index))
     flow.run()
     certain = {source: _location(module, instruction) for source, instruction in flow.certain.items()}
     return Writes(certain, flow.possible)
-
-
-def operands(text: str) -> list[str]:
-    """Splits at the commas that are outside all brackets, and leaves out alignments and metadata."""
-    parts, depth, start = [], 0, 0
-    for mark in re.finditer(r'"[^"]*"|[][(){}<>,]', text):
-        depth += (mark[0] in "([{<") - (mark[0] in ")]}>")
-        if mark[0] == "," and not depth:
-            parts.append(text[start : mark.start()].strip())
-            start = mark.end()
-    return [part for part in [*parts, text[start:].strip()] if part and not part.startswith(("align ", "!"))]
 
 
 class _Flow:
@@ -98,27 +84,25 @@ class _Flow:
         self.memory: dict[tuple[str, str], set[tuple[_Path | None, Source | _Variable]]] = collections.defaultdict(set)
         self.certain: dict[Source, str] = {}
         self.possible: set[Source] = set()
-        self.parameters: dict[str, list[str]] = {}
-        self.returns_nothing: dict[str, bool] = {}
-        self._instructions: list[tuple[str, str, str, str, list[str]]] = []
-        for result, quoted, parameters, body in _FUNCTION.findall(module):
-            function = quoted.strip('"')
-            self.parameters[function] = [re.findall(f"%{_NAME}", one)[-1] for one in operands(parameters)]
-            self.returns_nothing[function] = result.rstrip().endswith("void")
-            for name, opcode, rest in _INSTRUCTION.findall(body):
-                self._instructions.append((function, name, opcode, rest, operands(rest)))
+        self.functions = reader.functions(module)
+        self._instructions = [
+            (name, instruction, reader.operands(instruction.rest))
+            for name, function in self.functions.items()
+            for block in function.blocks.values()
+            for instruction in block
+        ]
 
     def run(self) -> None:
         size = -1
         while size != (size := sum(map(len, self.values.values())) + sum(map(len, self.memory.values()))):
-            for function, name, opcode, rest, parts in self._instructions:
-                if found := self._follow(function, name, opcode, rest, parts):
-                    self.values[function, name or opcode] |= found
+            for function, instruction, parts in self._instructions:
+                if found := self._follow(function, instruction, parts):
+                    self.values[function, instruction.name or instruction.opcode] |= found
 
     def _of(self, function: str, operand: str) -> set[_Origin]:
         sources = _SOURCE.findall(operand)
         if sources and operand[-1] in "}]":  # a constant aggregate
-            items = enumerate(operands(_last_brackets(operand)))
+            items = enumerate(reader.last_operands(operand))
             return {((str(i), *path), source) for i, item in items for path, source in self._of(function, item)}
         found: set[_Origin] = set()
         for name, host_array, address in sources:
@@ -128,14 +112,15 @@ class _Flow:
                 found.add(((), HOST_ARRAY if host_array else Address(int(address))))
         return found
 
-    def _follow(self, function: str, name: str, opcode: str, rest: str, parts: list[str]) -> set[_Origin]:
+    def _follow(self, function: str, instruction: Instruction, parts: list[str]) -> set[_Origin]:
         """Returns the origins of the instruction's result."""
+        name, opcode, rest = instruction
         if opcode == "alloca":
             return {((), _Variable(function, name, ()))}
         if opcode == "call":
-            return self._call(function, rest)
+            return self._call(function, instruction.callee.strip('"'), rest)
         if opcode == "phi":
-            parts = [operands(_last_brackets(part))[0] for part in parts]
+            parts = [reader.last_operands(part)[0] for part in parts]
         given = [self._of(function, part) for part in parts]
         if not any(given):
             return set()
@@ -190,14 +175,12 @@ class _Flow:
                 seen.add(source)
                 pending += [inside for _, inside in self.memory[source.function, source.name]]
 
-    def _call(self, function: str, rest: str) -> set[_Origin]:
+    def _call(self, function: str, callee: str, rest: str) -> set[_Origin]:
         if _NO_WRITE.search(rest) or "(" not in rest:
             return set()
-        call = _CALL.search(rest)
-        callee = call[1].strip('"') if call else ""
-        given = [self._of(function, part) for part in operands(_last_brackets(rest[: rest.rindex(")") + 1]))]
-        if callee in self.parameters:
-            for parameter, origins in zip(self.parameters[callee], given, strict=False):
+        given = [self._of(function, part) for part in reader.arguments(rest)]
+        if callee in self.functions:
+            for parameter, origins in zip(self.functions[callee].parameters, given, strict=False):
                 self.values[callee, parameter] |= origins
             return set(self.values[callee, "ret"])
         if callee.startswith("llvm.mem"):
@@ -209,16 +192,6 @@ class _Flow:
             if _KNOWN_WRITE.search(rest):
                 self._store(set(), given[0], rest, is_pointer=False)
         return set()
-
-
-def _last_brackets(text: str) -> str:
-    """What is inside the brackets that end the text."""
-    depth = 0
-    for mark in reversed(list(re.finditer(r'"[^"]*"|[][(){}]', text))):
-        depth += (mark[0] in ")]}") - (mark[0] in "([{")
-        if not depth:
-            return text[mark.end() : -1]
-    return text
 
 
 def _part(source: Source | _Variable, indices: list[str]) -> Source | _Variable:
@@ -233,33 +206,13 @@ def _part(source: Source | _Variable, indices: list[str]) -> Source | _Variable:
 
 def _flattened(ir: Ir) -> str:
     """The text of one module, in which every call that can be has been inlined."""
-    from llvmlite import binding as llvm
+    from adapt._llvm.toolchain import Toolchain  # llvmlite is slow to import
 
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    context = llvm.create_context()
-    module, *others = (llvm.parse_assembly(text, context) for text in dict.fromkeys(ir.modules))
-    for other in others:
-        module.link_in(other)
-    for function in module.functions:
-        if not function.is_declaration and function.name != ir.entry:
-            function.linkage = "internal"
-    # Under debug every function is marked to be left as it is.
-    text = re.sub(
-        r"^attributes .*", lambda line: re.sub(r"noinline|optnone", "nounwind", line[0]), str(module), flags=re.M
-    )
-    module = llvm.parse_assembly(always_inline(text, {ir.entry}), context)
-    machine = llvm.Target.from_default_triple().create_target_machine()
-    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=0))
-    passes = llvm.create_new_module_pass_manager()
-    passes.add_always_inliner_pass()
-    passes.add_global_dead_code_eliminate_pass()
-    passes.add_sroa_pass()
-    passes.add_sccp_pass()
-    passes.add_simplify_cfg_pass()
-    passes.add_sroa_pass()
-    passes.run(module, builder)
-    return str(module)
+    with Toolchain(for_host=False) as tools:
+        module = tools.link(map(editing.allow_inlining, dict.fromkeys(ir.modules)), ir.entry)
+        module = tools.inline(module, keep=[ir.entry])
+        tools.run(module, "sroa", "sccp", "simplify_cfg", "sroa")
+        return str(module)
 
 
 def _location(module: str, instruction: str) -> tuple[str, int] | None:

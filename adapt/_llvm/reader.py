@@ -1,19 +1,24 @@
-"""Reads one function from IR as LLVM prints it, with every value named. It is for analyses, and edits nothing.
+"""Reads LLVM IR as LLVM prints it: definitions, their parameters and instructions, and operands.
 
 llvmlite's own view has no predicates, and prints the whole function to show one instruction.
 """
 
+import functools
 import re
 from typing import Any, NamedTuple
 
 NAME = r'(?:"[^"]*"|[-\w.$]+)'
+LOCAL = rf"%{NAME}"
+DEFINITION = re.compile(
+    rf"^(?P<head>define (?P<result>[^@\n]*) @(?P<name>{NAME})\(.*\n)(?P<body>(?:(?!}}|define ).*\n)*)", re.M
+)
+"""A definition that is written on one line is all head."""
 
-_LOCAL = re.compile(rf"%{NAME}")
-_PARAMETER = re.compile(rf"(\{{[^}}]*\}}|\w+)[^%]* (%{NAME})")  # a complex number's type is a pair in braces
 _LABEL = re.compile(rf"({NAME}):")
-_INSTRUCTION = re.compile(rf"  (?:(%{NAME}) = )?(?:tail )?(\w+) ?(.*)")
+_INSTRUCTION = re.compile(rf"  (?:({LOCAL}) = )?(?:(?:must|no)?tail )?(\w+) ?(.*)")
 _CALLEE = re.compile(rf"@({NAME})\(")
 _FLAGS = re.compile(r"^(?:(?:nuw|nsw|exact|disjoint|nneg|samesign) )+")
+_SPACE = r" (?!addrspace\()"  # an address space is part of its pointer's type
 
 
 class Ir(NamedTuple):
@@ -35,7 +40,7 @@ class Instruction(NamedTuple):
     @property
     def uses(self) -> list[str]:
         """The values and blocks that it names."""
-        return _LOCAL.findall(self.rest)
+        return re.findall(LOCAL, self.rest)
 
     @property
     def callee(self) -> str:
@@ -45,28 +50,77 @@ class Instruction(NamedTuple):
 
     def match(self, pattern: str) -> tuple[str, ...]:
         """The groups of `pattern`, in which `{}` is a value or a block, or nothing if it differs from `rest`."""
-        match = re.fullmatch(pattern.replace("{}", rf"(%{NAME}|-?\d+|true|false)"), self.rest)
+        match = re.fullmatch(pattern.replace("{}", rf"({LOCAL}|-?\d+|true|false)"), self.rest)
         return match.groups() if match else ()
 
 
-class Function(NamedTuple):
-    """A definition."""
+class Function:
+    """A definition, up to its closing brace. Its parameters and instructions are read when first asked for."""
 
-    parameters: dict[str, str]  # the type of each, by name
-    blocks: dict[str, list[Instruction]]  # the entry block is first
-    values: dict[str, Instruction]
+    def __init__(self, definition: re.Match[str]) -> None:
+        self.head, self.body = definition["head"], definition["body"]
+        self.name = definition["name"].strip('"')
+        self.result = _split(definition["result"], _SPACE)[-1]
+
+    @functools.cached_property
+    def parameters(self) -> dict[str, str]:
+        """The type of each, by name."""
+        return {_split(parameter, _SPACE)[-1]: type_of(parameter) for parameter in arguments(self.head)}
+
+    @functools.cached_property
+    def blocks(self) -> dict[str, list[Instruction]]:
+        """The entry block is first. Its key is empty if it has no label."""
+        blocks: dict[str, list[Instruction]] = {}
+        block = ""
+        for line in self.body.split("\n"):
+            if label := _LABEL.match(line):
+                block = f"%{label[1]}"
+            elif parts := _INSTRUCTION.match(line):
+                blocks.setdefault(block, []).append(Instruction(parts[1] or "", parts[2], _FLAGS.sub("", parts[3])))
+        return blocks
+
+    @functools.cached_property
+    def values(self) -> dict[str, Instruction]:
+        """The instructions that have a result, by its name."""
+        return {step.name: step for block in self.blocks.values() for step in block if step.name}
 
 
-def read(text: str, name: str) -> Function:
-    """The function of this name in a module."""
-    definition = re.search(rf'^define [^@\n]*@"?{re.escape(name)}"?\((.*)\n((?:(?!}}).*\n)*)', text, re.M)
-    assert definition is not None
-    parameters = {name: kind for kind, name in _PARAMETER.findall(definition[1])}
-    blocks: dict[str, list[Instruction]] = {}
-    for line in definition[2].split("\n"):
-        if label := _LABEL.match(line):
-            block = blocks[f"%{label[1]}"] = []
-        elif parts := _INSTRUCTION.match(line):
-            block.append(Instruction(parts[1] or "", parts[2], _FLAGS.sub("", parts[3])))
-    values = {instruction.name: instruction for block in blocks.values() for instruction in block if instruction.name}
-    return Function(parameters, blocks, values)
+def functions(text: str) -> dict[str, Function]:
+    """The definitions of a module, by name."""
+    return {function.name: function for function in map(Function, DEFINITION.finditer(text))}
+
+
+def operands(text: str) -> list[str]:
+    """The items of a list with commas, less alignments and metadata."""
+    return [part for part in _split(text, ",") if part and not part.startswith(("align ", "!"))]
+
+
+def last_operands(text: str) -> list[str]:
+    """The operands inside the brackets that end the text, as of an aggregate or of one source of a phi."""
+    depth = 0
+    for mark in reversed(list(re.finditer(r'"[^"]*"|[][(){}]', text))):
+        depth += (mark[0] in ")]}") - (mark[0] in "([{")
+        if not depth:
+            return operands(text[mark.end() : -1])
+    return operands(text)
+
+
+def arguments(text: str) -> list[str]:
+    """The operands in the last parentheses of a call, or of a definition's head."""
+    return last_operands(text[: text.rindex(")") + 1])
+
+
+def type_of(operand: str) -> str:
+    """The type with which an operand or a parameter begins."""
+    return _split(operand, _SPACE)[0]
+
+
+def _split(text: str, separator: str) -> list[str]:
+    """Splits wherever the pattern `separator` matches outside all brackets and quotes."""
+    parts, depth, start = [], 0, 0
+    for mark in re.finditer(rf'"[^"]*"|[][(){{}}<>]|({separator})', text):
+        depth += (mark[0] in "([{<") - (mark[0] in ")]}>")
+        if mark[1] and not depth:
+            parts.append(text[start : mark.start()].strip())
+            start = mark.end()
+    return [*parts, text[start:].strip()]

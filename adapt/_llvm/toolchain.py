@@ -8,7 +8,7 @@ from llvmlite import binding
 
 from adapt._errors import KernelError
 from adapt._llvm import interrupts
-from adapt._llvm.inlining import always_inline
+from adapt._llvm.editing import always_inline
 
 # llvmlite's ModuleRef, which has no type information.
 Module: TypeAlias = Any
@@ -24,9 +24,14 @@ def processor() -> str:
 
 
 class Toolchain:
-    """LLVM for one compilation. Its modules, types and constants last until the end of its `with` block."""
+    """LLVM for one compilation. Its modules, types and constants last until the end of its `with` block.
 
-    def __init__(self) -> None:
+    Args:
+        for_host: Whether modules are to run here. If not, they keep their own target and are only for reading.
+    """
+
+    def __init__(self, for_host: bool = True) -> None:
+        self._for_host = for_host
         _initialize()
         self._context = binding.create_context()
         self._machine = binding.Target.from_triple(binding.get_process_triple()).create_target_machine(
@@ -48,14 +53,15 @@ class Toolchain:
             resource.close()
 
     def parse(self, text: str) -> Module:
-        """A verified module for the host."""
+        """A module. One for the host gets its target, and is verified."""
         interrupts.deliver()
         # The parser needs the layout, since it fixes the alignment of each load and store.
         target = f'target triple = "{self._machine.triple}"\ntarget datalayout = "{self._layout}"\n'
         try:
-            module = binding.parse_assembly(target + text, self._context)
+            module = binding.parse_assembly(target + text if self._for_host else text, self._context)
             self._modules.append(module)
-            module.verify()
+            if self._for_host:
+                module.verify()
         except RuntimeError as error:
             raise _invalid(error) from error
         return module
@@ -76,22 +82,22 @@ class Toolchain:
         for symbol in (*linked.functions, *linked.global_variables):
             if not symbol.is_declaration:
                 symbol.linkage = "external" if symbol.name == root else "internal"
-        self._run(linked, "global_dead_code_eliminate", "instruction_namer")
+        self.run(linked, "global_dead_code_eliminate", "instruction_namer")
         return linked
 
     def inline(self, module: Module, keep: Container[str]) -> Module:
         """A copy in which every function is inlined but those in `keep` and those that are recursive."""
         module = self.parse(always_inline(str(module), keep))
-        self._run(module, "always_inliner", "global_dead_code_eliminate")
+        self.run(module, "always_inliner", "global_dead_code_eliminate")
         return module
 
     def simplify(self, module: Module, root: str) -> Module:
         """A copy that is ready for analysis, with all inlined into `root` and variables in named registers."""
         module = self.inline(module, keep=[root])
         # Numba loads a whole struct to read one field. Until that is combined, SROA is quadratic in the fields.
-        self._run(module, "instruction_combine")
+        self.run(module, "instruction_combine")
         # Numba keeps a pointer to a range's counter in a variable, so the counter needs the second round.
-        self._run(module, *("sroa", "instruction_combine", "simplify_cfg") * 2, "instruction_namer")
+        self.run(module, *("sroa", "instruction_combine", "simplify_cfg") * 2, "instruction_namer")
         return module
 
     def optimise(self, module: Module) -> None:
@@ -108,7 +114,8 @@ class Toolchain:
         module = self.parse(f"@probe = external global {type_name}")
         return int(self._layout.get_abi_size(module.get_global_variable("probe").global_value_type))
 
-    def _run(self, module: Module, *passes: str) -> None:
+    def run(self, module: Module, *passes: str) -> None:
+        """Runs passes, each named as in llvmlite's `add_<name>_pass`."""
         manager = binding.create_new_module_pass_manager()
         for name in passes:
             getattr(manager, f"add_{name}_pass")()

@@ -23,7 +23,7 @@ EXTREMES = [0, 1, 7, 39, 40, 2000, -1, -7, -40, 2**63 - 1, 2**63 - 7, -(2**63), 
 
 
 def function(body):
-    return reader.read(f"define void @k(ptr %thread, ptr %out, i64 %n) {{\nentry:{INDEX}{body}\n}}\n", "k")
+    return reader.functions(f"define void @k(ptr %thread, ptr %out, i64 %n) {{\nentry:{INDEX}{body}\n}}\n")["k"]
 
 
 def compare(predicate, left, right):
@@ -33,7 +33,7 @@ def compare(predicate, left, right):
 
 def test_reader():
     text = 'define void @"a b"(ptr %"c, d", i64 %n) {\n"x y":  ; preds\n  %s = add nuw nsw i64 %n, -1\n  ret void\n}\n'
-    read = reader.read(f"define void @other() {{\nentry:\n  ret void\n}}\n{text}", "a b")
+    read = reader.functions(f"define void @other() {{\nentry:\n  ret void\n}}\n{text}")["a b"]
     assert read.parameters == {'%"c, d"': "ptr", "%n": "i64"}
     assert read.blocks == {'%"x y"': [("%s", "add", "i64 %n, -1"), ("", "ret", "void")]}
     assert read.values["%s"].match("i64 {}, {}") == ("%n", "-1")
@@ -41,8 +41,15 @@ def test_reader():
 
 @pytest.mark.parametrize("kind", [*memory_layout._SCALAR_BYTES, "{ float, float }", "{ double, double }"])
 def test_the_reader_knows_every_type_of_parameter(kind):
-    read = reader.read(f"define void @k({kind} %a, {kind} noundef %b) {{\nentry:\n  ret void\n}}\n", "k")
+    read = reader.functions(f"define void @k({kind} %a, {kind} noundef %b) {{\nentry:\n  ret void\n}}\n")["k"]
     assert read.parameters == {"%a": kind, "%b": kind}
+
+
+@pytest.mark.parametrize("kind", ["ptr addrspace(3)", "{ ptr, [2 x i64], { i1, i8 } }", "<2 x float>", '%"a, b"'])
+def test_the_reader_keeps_a_compound_type_whole(kind):
+    text = f"define internal noundef {kind} @k({kind} align 8 %0) #1 !dbg !2 {{\n  ret {kind} %0\n}}\n"
+    read = reader.functions(text)["k"]
+    assert (read.result, read.parameters, read.blocks) == (kind, {"%0": kind}, {"": [("", "ret", f"{kind} %0")]})
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ define void @"k"() noinline optnone !dbg !5
 """
     assert [line for line in rewrite.detach_from_nvvm(text).splitlines() if line] == [
         '@"s" = constant [21 x i8] c"@llvm.nvvm.x, !dbg !1"',
-        'define void @"k"()',
+        'define void @"k"() nounwind nounwind',
         '  call void @"nvvm.barrier0"()',
     ]
 

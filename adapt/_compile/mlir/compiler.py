@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import importlib
-import re
 from collections.abc import Iterator, Mapping
 from types import SimpleNamespace
 from typing import Any
@@ -129,8 +128,7 @@ def llvm_ir(result: Any, captured: list[Any]) -> Ir:
         module = ir.Module.parse(result.metadata["mlir_module_optimized"])
         mlir_optimization.run_pre_codegen_patterns(module)
         text = llvm_utils.translate_to_llvmir_text(mlir_optimization._get_single_gpu_module(module).operation)
-    (entry,) = re.findall(r'^define ptx_kernel void @"?([^"(]+)', text, re.M)
-    return Ir((dialect.translate(text, entry),), entry, tuple({id(array): array for array in captured}.values()))
+    return dialect.translate(text)._replace(captured=tuple({id(array): array for array in captured}.values()))
 
 
 def _raise_again(*_: object) -> None:

@@ -5,14 +5,14 @@ The result is never compiled for a GPU. What no pass here knows is left for the 
 
 import itertools
 import re
-from collections.abc import Callable
 from string import Template
 
 from adapt._compile.mlir.faults import EXIT, REPORT
-from adapt._llvm.effects import operands
+from adapt._llvm import reader
+from adapt._llvm.editing import edit_functions, replace_in_code
+from adapt._llvm.reader import NAME, Function, Ir
 
-_FUNCTION = re.compile(r"^(define .*\{\n)((?:(?!\}).*\n)*)", re.M)
-_SHARED_GLOBAL = re.compile(r'^(@[-\w$.]+|@"[^"]*") = .*addrspace\(3\) global', re.M)
+_SHARED_GLOBAL = re.compile(rf"^(@{NAME}) = .*addrspace\(3\) global", re.M)
 _CONSTANT_EXPRESSION = re.compile(
     r"\b(getelementptr[a-z ]*|ptrtoint |inttoptr |add |sub |trunc )\(([^()]*%shared\.[^()]*)\)"
 )
@@ -46,34 +46,28 @@ done:
 """)
 
 
-def translate(text: str, entry: str) -> str:
+def translate(text: str) -> Ir:
+    (entry,) = (name for name, function in reader.functions(text).items() if " ptx_kernel " in function.head)
     text = _drop_promises(text)
     shared = _SHARED_GLOBAL.findall(text)
     text = _merge_address_spaces(text)
-    text = _in_functions(text, lambda head, body: _end_threads(head, _load_shared_addresses(body, shared), entry))
-    return _loop_atomic_extremes(_use_older_intrinsics(text)) + f'declare void @"{entry}__exc_helper__"(i32)\n'
-
-
-def _in_functions(text: str, edit: Callable[[str, str], str]) -> str:
-    return _FUNCTION.sub(lambda function: function[1] + edit(function[1], function[2]), text)
-
-
-def _in_code(text: str, pattern: str, replacement: str) -> str:
-    """Spares the strings in globals."""
-    return re.sub(r"^(?: |define |declare ).*", lambda line: re.sub(pattern, replacement, line[0]), text, flags=re.M)
+    text = edit_functions(text, lambda function: function.head + _load_shared_addresses(function.body, shared))
+    text = edit_functions(text, lambda function: function.head + _end_threads(function, entry))
+    text = _loop_atomic_extremes(_use_older_intrinsics(text))
+    return Ir((text + f'declare void @"{entry}__exc_helper__"(i32)\n',), entry)
 
 
 def _drop_promises(text: str) -> str:
     """Its LLVM is newer than llvmlite's, with attributes to match. And `nuw` is untrue of a negative stride."""
     text = re.sub(r"^attributes #.*|^(?:  call|declare) void @llvm\.lifetime\..*", "", text, flags=re.M)
-    return _in_code(text, r" (?:#\d+|ptx_kernel|noundef|nuw|range\([^)]*\))(?![\w.])", "")
+    return replace_in_code(text, r" (?:#\d+|ptx_kernel|noundef|nuw|range\([^)]*\))(?![\w.])", "")
 
 
 def _merge_address_spaces(text: str) -> str:
     text = re.sub(r"^(@.* = [^\"\n]*?)addrspace\((?!3)\d\) ", r"\1", text, flags=re.M)
-    text = _in_code(text, r" addrspace\(\d\)", "")
-    text = _in_code(text, r"addrspacecast \(ptr (.+?) to ptr\)", r"\1")
-    return _in_code(text, r"= addrspacecast ptr (.+) to ptr", r"= getelementptr i8, ptr \1, i64 0")
+    text = replace_in_code(text, r" addrspace\(\d\)", "")
+    text = replace_in_code(text, r"addrspacecast \(ptr (.+?) to ptr\)", r"\1")
+    return replace_in_code(text, r"= addrspacecast ptr (.+) to ptr", r"= getelementptr i8, ptr \1, i64 0")
 
 
 def _load_shared_addresses(body: str, shared: list[str]) -> str:
@@ -92,8 +86,8 @@ def _load_shared_addresses(body: str, shared: list[str]) -> str:
         body, count = _CONSTANT_EXPRESSION.subn(lambda found: define(found[1] + found[2]), body)
 
     def descriptor(found: re.Match[str]) -> str:
-        fields = operands(found[1])
-        kind = f"{{ {', '.join(re.split(r'(?<=]) |(?<=^ptr) |(?<=^i64) ', field)[0] for field in fields)} }}"
+        fields = reader.operands(found[1])
+        kind = f"{{ {', '.join(map(reader.type_of, fields))} }}"
         value = "poison"
         for index, field in enumerate(fields):
             value = define(f"insertvalue {kind} {value}, {field}, {index}")
@@ -103,15 +97,15 @@ def _load_shared_addresses(body: str, shared: list[str]) -> str:
     return "".join(top) + body
 
 
-def _end_threads(head: str, body: str, entry: str) -> str:
+def _end_threads(function: Function, entry: str) -> str:
     """Turns the inline PTX of `faults`, and a failed assertion, into a report and a return."""
     report = rf'call void asm sideeffect "{re.escape(REPORT)}", "[^"]*"\(ptr @\w+, (i32 [^)]+)\)'
-    body = re.sub(report, lambda call: f'call void @"{entry}__exc_helper__"({call[1]})', body)
+    body = re.sub(report, lambda call: f'call void @"{entry}__exc_helper__"({call[1]})', function.body)
     failed = f'  call void @"{entry}__exc_helper__"(i32 {_ASSERTION})\n  call void asm sideeffect "{EXIT}"'
     body = re.sub(r"^  call void @__assertfail\(.*", failed, body, flags=re.M)
-    result = re.sub(r"^define (?:internal |private )?(.*?) @.*", r"\1", head.strip())
-    leave = "  ret void" if result == "void" else f"  ret {result} zeroinitializer"
-    block, last_part, lines = str(len(re.findall(r"%\d+", head))), {}, []
+    leave = "  ret void" if function.result == "void" else f"  ret {function.result} zeroinitializer"
+    # The entry block has the number after those of the unnamed parameters.
+    block, last_part, lines = str(sum(name[1:].isdigit() for name in function.parameters)), {}, []
     numbers = itertools.count()
     for line in body.splitlines():
         if label := re.match(r"(\d+):", line):
@@ -132,7 +126,7 @@ def _loop_atomic_extremes(text: str) -> str:
         text += _ATOMIC_EXTREME.substitute(extreme=extreme, kind=kind, bits=bits, size=bits // 8)
         if f"declare {kind} @llvm.{extreme}.f{bits}(" not in text:
             text += f"declare {kind} @llvm.{extreme}.f{bits}({kind}, {kind})\n"
-    return _in_code(text, operation, r"call \3 @mlir.atomic.\1.\3(\2, \3 \4)")
+    return replace_in_code(text, operation, r"call \3 @mlir.atomic.\1.\3(\2, \3 \4)")
 
 
 def _use_older_intrinsics(text: str) -> str:
