@@ -1,9 +1,16 @@
-"""From a function and the layout of its arguments to compiled code.
+"""From a function and the types of its arguments to compiled code.
 
 A struct reaches the compiler as a named tuple of the fields that the kernel reads, which Numba flattens into
 parameters by itself. Everything else that a struct can do is rewritten away before typing, by `structs`.
 
-That package sees a compiler only through `Compiler`, which `numba_cuda` and `mlir` implement. `program` holds one
-specialisation's code for each device, `effects` reads its writes from the IR, `watch` tells when it is out of date, and
-`cache` keeps it on disk.
+    program         one specialisation's code for each device; `read_only` refuses its writes to read-only arrays
+    compiler        the interface to a compiler; `compilers` chooses one and loads it, and `versions` checks it
+    numba, mlir     the two compilers, on the base in `numba_compiler`. Each has a `patches`, with all that it replaces
+    patching        applies those; `front_end` and `bytecode` have the ones that both share
+    structs         the passes that take structs out of the code; `members` finds their methods
+    cross_compiler  lets a kernel use what it imported from the other compiler
+    exceptions      numbers what a kernel can raise; `diagnostics` explains a compile that failed
+    cache           what code depends on, when it is out of date, and its copy on disk
+    intrinsics      `grid1`, `grid2` and `grid3`
+    row_stack       lets numba-cuda be imported with NumPy 2.5
 """

@@ -1,5 +1,7 @@
-"""The interface that each Numba CUDA compiler's adapter implements."""
+"""What adapt asks of a compiler, and the interface through which it asks."""
 
+import contextlib
+import importlib
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -38,7 +40,7 @@ class LastValues:
 
 @dataclass(frozen=True)
 class Request:
-    """One specialisation to compile."""
+    """One specialisation to compile: a function, the types of its arguments, and the options."""
 
     function: Callable[..., Any]
     arguments: tuple[ArgType, ...]
@@ -60,11 +62,18 @@ def carveout_percent(options: Mapping[str, Any]) -> int | None:
 
 
 class Compiler:
-    """All that the rest of adapt knows of a compiler."""
+    """A Numba CUDA compiler, as the rest of adapt sees it. `compilers.load` gives the one instance of each.
+
+    Importing this class imports no compiler, so the passes that `NumbaCompiler` runs can name it.
+    """
 
     name: str
+    package: str
+    """The package that holds its copy of Numba's front end."""
     request: Request
     """That of the compile under way."""
+    cleanup: contextlib.ExitStack
+    """What is to be undone when the compile under way ends."""
     cuda: Any
     """The module that kernels know as `cuda`."""
     types: Any
@@ -81,7 +90,7 @@ class Compiler:
 
     def internal(self, name: str) -> Any:
         """A module of the Numba that this compiler carries, like `core.ir`."""
-        raise NotImplementedError
+        return importlib.import_module(f"{self.package}.{name}")
 
     def versions(self) -> tuple[str, ...]:
         """Of the packages that make the IR."""
@@ -102,10 +111,12 @@ class Compiler:
         return self.types.Array(element, ndim, order)
 
     def host_ir(self, request: Request) -> Ir:
+        """The IR for the CPU back end. It needs no GPU."""
         raise NotImplementedError
 
     def ptx(self, request: Request, cc: tuple[int, int]) -> str:
         raise NotImplementedError
 
     def binary(self, request: Request, cc: tuple[int, int]) -> tuple[Binary, Ir]:
+        """The cubin for a GPU of compute capability `cc`, and the IR that it was made from."""
         raise NotImplementedError

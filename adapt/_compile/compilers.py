@@ -1,4 +1,4 @@
-"""Chooses a compiler for a kernel, and loads its adapter."""
+"""Chooses a compiler for a kernel, and loads it."""
 
 import functools
 import importlib.util
@@ -10,7 +10,7 @@ from adapt._compile.compiler import Compiler
 from adapt._errors import DeviceError
 
 DISTRIBUTIONS = {"numba-cuda": "numba-cuda", "mlir": "numba-cuda-mlir"}
-_ADAPTERS = {"numba-cuda": ("numba.compiler", "NumbaCuda", ""), "mlir": ("mlir.compiler", "Mlir", "[mlir]")}
+_CLASSES = {"numba-cuda": ("numba.compiler", "NumbaCuda", ""), "mlir": ("mlir.compiler", "Mlir", "[mlir]")}
 _ALSO_USES = {"numba-cuda": ("numba", "llvmlite"), "mlir": ("llvmlite",)}
 
 
@@ -22,7 +22,7 @@ def installed() -> tuple[str, ...]:
 
 @functools.cache
 def load(name: str) -> Compiler:
-    module, cls, extra = _ADAPTERS[name]
+    module, cls, extra = _CLASSES[name]
     fix = f'Install it: pip install "adapt-structs{extra}"'
     if name not in installed():
         raise DeviceError.at("compiler", DISTRIBUTIONS[name], "no such package", fix)

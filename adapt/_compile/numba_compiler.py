@@ -1,29 +1,34 @@
-"""What the adapters share: the compile under way, and its own copies of the device functions that it calls."""
+"""What the two compilers share: the compile under way, and its own copies of the device functions that it calls."""
 
 import contextlib
+import warnings
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from adapt._compile import hooks, members, versions
+from adapt._compile import diagnostics, members, versions
 from adapt._compile.compiler import Compiler, Request
 from adapt._compile.cross_compiler import twin
+from adapt._errors import AdaptError
 
 HOST_CC = (9, 0)
 """The GPU whose code the CPU runs."""
 
 
 class NumbaCompiler(Compiler):
-    """A compiler that never uses a user's dispatcher, but a copy of it that lasts for one compile.
+    """The base of both compilers: it holds the state of the compile under way, and explains its errors.
 
-    The user's own would keep the globals that it first saw, and would hand our code to plain `cuda.jit` kernels.
+    A compile never uses a user's dispatcher, but a copy that lasts as long as it does. The user's own would keep the
+    globals that it first saw, and would hand our code to plain `cuda.jit` kernels.
     """
 
     _copies: dict[Any, Any]
 
     def new_dispatcher(self, function: Any, options: Mapping[str, Any]) -> Any:
+        """A device function, with those of `cuda.jit`'s options that matter to one."""
         raise NotImplementedError
 
     def compile_callee(self, dispatcher: Any, result: Any, arguments: tuple[Any, ...]) -> None:
+        """Compiles a device function for a signature that its author declared."""
         raise NotImplementedError
 
     def device_function(self, function: Any) -> Any:
@@ -46,10 +51,19 @@ class NumbaCompiler(Compiler):
 
     @contextlib.contextmanager
     def compiling(self, request: Request) -> Iterator[None]:
-        with versions.naming_moved_parts(), hooks.compiling(self, request):
-            outer = dict(vars(self))
-            self.request, self._copies = request, {}
+        """Makes `request` the compile under way, under the compiler's lock. Its failures become `KernelError`s."""
+        with versions.naming_moved_parts():
+            lock = self.internal("core.compiler_lock").global_compiler_lock
+        with lock, warnings.catch_warnings(), contextlib.ExitStack() as cleanup:
+            # Line numbers come from the bytecode, and are right without the source.
+            warnings.filterwarnings("ignore", "Could not find source for function")
+            cleanup.callback(setattr, self, "__dict__", dict(vars(self)))
+            self.request, self.cleanup, self._copies = request, cleanup, {}
+            diagnostics.suspect.found = None
             try:
-                yield
-            finally:
-                self.__dict__ = outer
+                with versions.naming_moved_parts():
+                    yield
+            except AdaptError:
+                raise
+            except Exception as error:
+                raise diagnostics.explain(error, request.function) from error

@@ -7,15 +7,15 @@
 - Every function gains a first parameter, `ptr %thread`, that points to the record of the CUDA thread
   being run (`ll/thread.ll`). Registers, shared memory and barriers are ordinary functions of that record.
 - Whatever the host lacks becomes a call to a declared function: an NVVM intrinsic, libdevice, inline PTX,
-  a division that could trap. Each is defined in `ll/` or in `library/`. A declaration that neither
-  defines is a `KernelError`, so nothing unknown reaches LLVM's code generator.
+  a division that could trap. Each is defined in `ll/` or in `builtins/`. A declaration that neither
+  defines is a `KernelError` (`unsupported.py`), so nothing unknown reaches LLVM's code generator.
 
 A block runs on one core, and cores claim blocks in chunks (`ll/grid.ll`, `pool.py`). Threads that never
 wait for each other are iterations of a loop (`ll/loop.ll`, `axes.py`), with comparisons like `i < n` taken
 out of it (`guards.py`, `ll/span.ll`). Otherwise each is a coroutine that suspends at barriers and warp
 operations (`ll/sync.ll`) and is resumed by a scheduler (`ll/scheduler.ll`).
 
-Only `rewrite.py` edits IR as text, and only `llvm.py` drives LLVM's parser, optimiser and JIT.
+Only `rewrite.py` edits IR as text. LLVM's parser, optimiser and JIT are driven by `adapt._llvm.toolchain`.
 """
 
 from collections.abc import Sequence

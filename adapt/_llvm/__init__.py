@@ -1,1 +1,8 @@
-"""LLVM IR: reading it, editing it, finding its writes, and LLVM's own optimiser and JIT."""
+"""LLVM IR, for the CPU back end and for both compilers.
+
+reader      definitions, parameters, instructions and operands, from the IR's text
+editing     changes to that text
+effects     which arrays a kernel may write, and whether its threads work together
+toolchain   LLVM's own parser, linker, optimiser and JIT. Only this module imports llvmlite
+interrupts  holds Ctrl-C back while LLVM is at work
+"""

@@ -5,7 +5,8 @@ import threading
 import pytest
 
 from adapt import kernel, static, struct
-from adapt._compile import compilers, hooks
+from adapt._compile import compilers
+from adapt._compile.patching import Added, applied
 from tests.common import python, run_once
 
 
@@ -17,12 +18,37 @@ def test_a_patch_is_seen_only_by_its_thread_and_then_removed():
         value = property(method)
 
     before, seen = dict(vars(Owner)), []
-    with hooks.wrapped(Owner, "method", lambda *_: "ours"), hooks.wrapped(Owner, "value", lambda *_: "ours"):
+    with applied([(Owner, "method", lambda *_: "ours"), (Owner, "value", lambda *_: "ours")]):
         other = threading.Thread(target=lambda: seen.extend([Owner().method(), Owner().value]))
         other.start()
         other.join()
         seen += [Owner().method(), Owner().value]
     assert seen == ["theirs", "theirs", "ours", "ours"]
+    assert dict(vars(Owner)) == before
+
+
+def test_a_later_patch_wraps_an_earlier_one():
+    class Owner:
+        def method(self):
+            return ["theirs"]
+
+    with applied([(Owner, "method", lambda original, self, n=n: [n, *original(self)]) for n in ("earlier", "later")]):
+        assert Owner().method() == ["later", "earlier", "theirs"]
+    assert Owner().method() == ["theirs"]
+
+
+def test_an_added_method_is_seen_only_by_its_thread_and_replaces_nothing():
+    class Owner:
+        def old(self):
+            return "theirs"
+
+    before, seen = dict(vars(Owner)), []
+    with applied([(Owner, name, Added(lambda self: "ours")) for name in ("old", "new")]):
+        other = threading.Thread(target=lambda: seen.append(hasattr(Owner(), "new")))
+        other.start()
+        other.join()
+        seen += [Owner().old(), Owner().new()]
+    assert seen == [False, "theirs", "ours"]
     assert dict(vars(Owner)) == before
 
 

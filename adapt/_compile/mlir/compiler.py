@@ -1,25 +1,22 @@
 """Compiles with numba-cuda-mlir."""
 
 import contextlib
-import functools
 import importlib
 from collections.abc import Iterator, Mapping
-from types import SimpleNamespace
 from typing import Any
 
 import numba_cuda_mlir
-from numba_cuda_mlir import cuda, mlir_compiler, mlir_lowering, mlir_optimization
+from numba_cuda_mlir import cuda, mlir_compiler, mlir_optimization
 from numba_cuda_mlir._mlir import ir
 from numba_cuda_mlir._mlir.passmanager import PassManager
 from numba_cuda_mlir.lowering_utilities import context, llvm_utils
 from numba_cuda_mlir.numba_cuda import types
-from numba_cuda_mlir.numba_cuda.cudadrv import devices
 
 from adapt._arrays.view import View
 from adapt._compile.compiler import Request, carveout_percent
-from adapt._compile.hooks import wrapped
-from adapt._compile.mlir import dialect, faults, first_release, optionals, repairs, statements, tuples
+from adapt._compile.mlir import dialect, faults, first_release, patches
 from adapt._compile.numba_compiler import HOST_CC, NumbaCompiler
+from adapt._compile.patching import applied
 from adapt._compile.structs.struct_type import argument_types
 from adapt._cuda.function import Binary
 from adapt._errors import KernelError
@@ -27,15 +24,15 @@ from adapt._llvm.reader import Ir
 
 
 class Mlir(NumbaCompiler):
+    """numba-cuda-mlir, which types a function as Numba does and lowers it through MLIR."""
+
     name = "mlir"
+    package = "numba_cuda_mlir.numba_cuda"
     cuda = cuda
     types = types
     array_data_index = 1
     splits_complex = passes_none = zips_tuples = False
     narrows_integer_math = True
-
-    def internal(self, name: str) -> Any:
-        return importlib.import_module(f"numba_cuda_mlir.numba_cuda.{name}")
 
     def versions(self) -> tuple[str, ...]:
         return numba_cuda_mlir.__version__, importlib.import_module("llvmlite").__version__
@@ -99,26 +96,7 @@ class Mlir(NumbaCompiler):
     def _compiling(self, request: Request, cc: tuple[int, int], report: bool) -> Iterator[list[Any]]:
         """Gives a list that fills with the device arrays that the code captures."""
         captured: list[Any] = []
-
-        def capture(original: Any, lower: Any, target: Any, array: Any) -> None:
-            captured.append(array)
-            original(lower, target, array)
-
-        # The compiler asks the driver what to compile for, and there may be none.
-        gpu = SimpleNamespace(device=SimpleNamespace(compute_capability=cc))
-        with (
-            self.compiling(request),
-            wrapped(devices, "get_context", lambda *_, **__: gpu),
-            wrapped(mlir_compiler, "handle_lowering_error", _raise_again),
-            wrapped(
-                mlir_lowering.MLIRLower, "lower_inst", functools.partial(statements.lower_statement, request.debug)
-            ),
-            wrapped(mlir_lowering.MLIRLower, "lower_captured_array_to_memref", capture),
-            tuples.lowered(),
-            optionals.lowered(),
-            repairs.lowered(),
-            faults.lowered(report),
-        ):
+        with self.compiling(request), applied(patches.table(self, cc, report, captured)):
             mlir_compiler.mlir_target.ensure_initialized()
             yield captured
 
@@ -129,8 +107,3 @@ def llvm_ir(result: Any, captured: list[Any]) -> Ir:
         mlir_optimization.run_pre_codegen_patterns(module)
         text = llvm_utils.translate_to_llvmir_text(mlir_optimization._get_single_gpu_module(module).operation)
     return dialect.translate(text)._replace(captured=tuple({id(array): array for array in captured}.values()))
-
-
-def _raise_again(*_: object) -> None:
-    """In place of the compiler's own handler, which writes a log file and drops the reason."""
-    raise

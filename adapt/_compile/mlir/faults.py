@@ -4,18 +4,13 @@ Left to itself, numba-cuda-mlir keeps only an exception's class, and lets the ca
 Here a raise stores its number and its thread's place in one global, and ends the thread.
 """
 
-import contextlib
-import functools
-from collections.abc import Iterator
 from typing import Any
 
 from numba_cuda_mlir import mlir_lowering
 from numba_cuda_mlir._mlir import ir
 from numba_cuda_mlir._mlir.dialects import arith, llvm, scf
-from numba_cuda_mlir.mlir_lowering import MLIRLower
 
 from adapt._compile import exceptions, members
-from adapt._compile.hooks import wrapped
 
 SYMBOL = "adapt_fault"
 _REGISTERS = [f"%{register}.{axis}" for register in ("ctaid", "tid") for axis in "xyz"]
@@ -44,7 +39,7 @@ def _raise(lower: Any, report: bool, cls: Any, args: tuple[Any, ...]) -> None:
     llvm.inline_asm(None, [], EXIT, "~{memory}", has_side_effects=True)
 
 
-def _set_error(report: bool, original: Any, lower: Any, code: Any) -> None:
+def set_error(report: bool, original: Any, lower: Any, code: Any) -> None:
     if not (is_users(lower) and isinstance(code, int)):
         original(lower, code)
     elif raised := vars(lower).pop("adapt_raise", None):
@@ -59,16 +54,6 @@ def raise_if(lower: Any, condition: Any, cls: type, message: str) -> None:
         scf.yield_([])
 
 
-def _lower_raise(original: Any, lower: Any, statement: Any) -> None:
+def lower_raise(original: Any, lower: Any, statement: Any) -> None:
     lower.adapt_raise = statement
     original(lower, statement)
-
-
-@contextlib.contextmanager
-def lowered(report: bool) -> Iterator[None]:
-    """Without `report`, a raise only ends its thread."""
-    with (
-        wrapped(MLIRLower, "set_error_code", functools.partial(_set_error, report)),
-        wrapped(MLIRLower, "lower_static_raise", _lower_raise),
-    ):
-        yield

@@ -4,18 +4,14 @@ numba-cuda-mlir keeps an optional value as one LLVM struct, which cannot hold it
 leaves are packed into one that can, and unpacked again for each read of a field.
 """
 
-import contextlib
 import copy
-from collections.abc import Iterator
 from typing import Any
 
 from numba_cuda_mlir import models
 from numba_cuda_mlir._mlir import ir
 from numba_cuda_mlir._mlir.dialects import arith, builtin, llvm
-from numba_cuda_mlir.mlir_lowering import MLIRLower
 from numba_cuda_mlir.numba_cuda import types
 
-from adapt._compile.hooks import wrapped
 from adapt._compile.mlir import faults
 from adapt._compile.mlir.operands import temporary
 from adapt._compile.structs.rewriter import copied
@@ -46,7 +42,7 @@ def _as(kind: Any, value: Any) -> Any:
     return value if value.type == kind else builtin.unrealized_conversion_cast([kind], [value])
 
 
-def _model(original: Any, model: Any, manager: Any, kind: Any) -> None:
+def make_model(original: Any, model: Any, manager: Any, kind: Any) -> None:
     if not _is_ours(kind):
         original(model, manager, kind)
         return
@@ -64,7 +60,7 @@ def _flat(kind: Any, value: Any) -> list[Any]:
     return [] if isinstance(kind, types.NoneType) else [value]
 
 
-def _pack(original: Any, lower: Any, source: Any, kind: Any, value: Any) -> Any:
+def pack(original: Any, lower: Any, source: Any, kind: Any, value: Any) -> Any:
     if not _is_ours(kind) or isinstance(source, types.NoneType):
         return original(lower, source, kind, value)
     packed = llvm.UndefOp(lower.get_mlir_type(kind)).result
@@ -74,7 +70,7 @@ def _pack(original: Any, lower: Any, source: Any, kind: Any, value: Any) -> Any:
     return llvm.insertvalue(packed, arith.constant(ir.IntegerType.get_signless(1), 1), [_IS_THERE])
 
 
-def _unpack(original: Any, lower: Any, kind: Any, wanted: Any, packed: Any) -> Any:
+def unpack(original: Any, lower: Any, kind: Any, wanted: Any, packed: Any) -> Any:
     if not _is_ours(kind):
         return original(lower, kind, wanted, packed)
     positions = iter(range(len(_leaves(kind.type))))
@@ -90,7 +86,7 @@ def _unpack(original: Any, lower: Any, kind: Any, wanted: Any, packed: Any) -> A
     return read(kind.type)
 
 
-def _statement(original: Any, lower: Any, statement: Any) -> None:
+def lower_statement(original: Any, lower: Any, statement: Any) -> None:
     node: Any = getattr(statement, "value", None)
     if type(statement).__name__ != "Assign":
         original(lower, statement)
@@ -110,21 +106,9 @@ def _statement(original: Any, lower: Any, statement: Any) -> None:
         original(lower, statement)
 
 
-def _store(original: Any, lower: Any, variable: Any, value: Any) -> None:
+def store(original: Any, lower: Any, variable: Any, value: Any) -> None:
     """It makes no room for a variable that is None on every path, and then looks for that room."""
     if isinstance(lower.get_numba_type(variable.name), types.NoneType):
         lower.var_assign_count.pop(variable.name, None)
         lower.varmap.pop(variable.name, None)
     original(lower, variable, value)
-
-
-@contextlib.contextmanager
-def lowered() -> Iterator[None]:
-    with (
-        wrapped(models.OptionalModel, "__init__", _model),
-        wrapped(MLIRLower, "_cast_to_optional", _pack),
-        wrapped(MLIRLower, "_cast_from_optional", _unpack),
-        wrapped(MLIRLower, "lower_inst", _statement),
-        wrapped(MLIRLower, "store_var", _store),
-    ):
-        yield

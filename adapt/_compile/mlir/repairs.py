@@ -1,23 +1,18 @@
 """Lowerings that take the place of faulty ones in numba-cuda-mlir 0.6."""
 
-import contextlib
 import functools
 import operator
-from collections.abc import Iterator
 from typing import Any
 
 from numba_cuda_mlir._mlir import ir
 from numba_cuda_mlir._mlir.dialects import arith, memref
-from numba_cuda_mlir.lowering.numpy import Slice
 from numba_cuda_mlir.lowering_utilities import index_of
-from numba_cuda_mlir.mlir_lowering import MLIRLower
 from numba_cuda_mlir.numba_cuda import types
 
-from adapt._compile.hooks import wrapped
 from adapt._compile.mlir.operands import converted
 
 
-def _length(original: Any, lower: Any, target: Any, function: Any, args: Any, *rest: Any, **named: Any) -> None:
+def length(original: Any, lower: Any, target: Any, function: Any, args: Any, *rest: Any, **named: Any) -> None:
     """Its `len` of an array is the number of elements, not of rows."""
     kind = lower.get_numba_type(args[0].name) if len(args) == 1 and lower.load_var(function) is len else None
     if type(kind) is types.Array and kind.ndim > 1:  # type: ignore[union-attr]
@@ -27,7 +22,7 @@ def _length(original: Any, lower: Any, target: Any, function: Any, args: Any, *r
         original(lower, target, function, args, *rest, **named)
 
 
-def _membership(original: Any, lower: Any, target: Any, function: Any, items: Any, sought: Any) -> None:
+def membership(original: Any, lower: Any, target: Any, function: Any, items: Any, sought: Any) -> None:
     """Its `in` allocates memory and never frees it. `literal_unroll` is made of this."""
     kinds = [lower.get_numba_type(variable.name) for variable in (items, sought)]
     integers = isinstance(kinds[0], types.BaseTuple) and all(map(_fits_int64, [*kinds[0], kinds[1]]))
@@ -42,7 +37,7 @@ def _membership(original: Any, lower: Any, target: Any, function: Any, items: An
     lower.store_var(target, functools.reduce(arith.ori, matches))
 
 
-def _store(original: Any, lower: Any, variable: Any, value: Any) -> None:
+def store(original: Any, lower: Any, variable: Any, value: Any) -> None:
     """It keeps a size in its `index` type, whose truth it then takes from the lowest bit."""
     is_size = isinstance(value, ir.Value) and isinstance(value.type, ir.IndexType)
     if is_size and isinstance(kind := lower.get_numba_type(variable.name), types.Integer):
@@ -50,7 +45,7 @@ def _store(original: Any, lower: Any, variable: Any, value: Any) -> None:
     original(lower, variable, value)
 
 
-def _slice(original: Any, made: Any, start: Any, *rest: Any) -> None:
+def make_slice(original: Any, made: Any, start: Any, *rest: Any) -> None:
     """Version 0.6.0 takes a missing start for 0, which it is not with a negative step."""
     original(made, start, *rest)
     made.has_start = start is not None and not isinstance(start, ir.NoneType)
@@ -58,14 +53,3 @@ def _slice(original: Any, made: Any, start: Any, *rest: Any) -> None:
 
 def _fits_int64(kind: Any) -> bool:
     return isinstance(kind, types.Integer) and (kind.signed or kind.bitwidth < 64)
-
-
-@contextlib.contextmanager
-def lowered() -> Iterator[None]:
-    with (
-        wrapped(MLIRLower, "lower_call_expr_assign", _length),
-        wrapped(Slice, "__init__", _slice),
-        wrapped(MLIRLower, "store_var", _store),
-        wrapped(MLIRLower, "lower_binop_expr_assign", _membership),
-    ):
-        yield

@@ -3,17 +3,12 @@
 There a tuple is a Python tuple of values, which can be stored and indexed only if each is a single value.
 """
 
-import contextlib
-from collections.abc import Iterator
 from typing import Any
 
 from numba_cuda_mlir._mlir import ir
 from numba_cuda_mlir._mlir.dialects import arith, memref
 from numba_cuda_mlir.lowering_utilities import IterResult, UniTupleIterObject, index_of
-from numba_cuda_mlir.mlir_lowering import MLIRLower
 from numba_cuda_mlir.numba_cuda import types
-
-from adapt._compile.hooks import wrapped
 
 
 class _Items(UniTupleIterObject):  # type: ignore[misc]
@@ -45,7 +40,9 @@ def _is_nested(kind: Any) -> bool:
     return isinstance(kind, types.UniTuple) and isinstance(kind.dtype, types.BaseTuple | types.Array)
 
 
-def _call(original: Any, lower: Any, target: Any, function: Any, args: Any, keywords: Any, expr: Any = None) -> None:
+def build_named(
+    original: Any, lower: Any, target: Any, function: Any, args: Any, keywords: Any, expr: Any = None
+) -> None:
     if not isinstance(cls := lower.get_numba_type(function.name), types.NamedTupleClass):
         original(lower, target, function, args, keywords, expr)
         return
@@ -56,14 +53,14 @@ def _call(original: Any, lower: Any, target: Any, function: Any, args: Any, keyw
     lower.store_var(target, lower._coerce_value_to_numba_type(kind, tuple(values)))
 
 
-def _iterate(original: Any, lower: Any, target: Any, value: Any) -> None:
+def iterate(original: Any, lower: Any, target: Any, value: Any) -> None:
     if _is_nested(kind := lower.get_numba_type(value.name)):
         lower.store_var(target, _Items(lower, lower._coerce_value_to_numba_type(kind, lower.load_var(value))))
     else:
         original(lower, target, value)
 
 
-def _index(original: Any, lower: Any, target: Any, value: Any, index: Any) -> None:
+def pick_item(original: Any, lower: Any, target: Any, value: Any, index: Any) -> None:
     """The compiler takes all items to have the shape of the result, which `literal_unroll`'s need not."""
     kind, wanted = lower.get_numba_type(value.name), lower.get_numba_type(target.name)
     if isinstance(kind, types.Tuple) and isinstance(wanted, types.BaseTuple) and wanted in kind.types:
@@ -76,19 +73,19 @@ def _index(original: Any, lower: Any, target: Any, value: Any, index: Any) -> No
     original(lower, target, value, index)
 
 
-def _allocate(original: Any, lower: Any, assignments: dict[str, int]) -> None:
+def allocate(original: Any, lower: Any, assignments: dict[str, int]) -> None:
     nested = {name for name, count in assignments.items() if count > 1 and _is_nested(lower.get_numba_type(name))}
     for name in sorted(nested):
         lower.varmap[name] = lower._allocate_stack_slot_for_type(lower.get_numba_type(name))
     original(lower, {name: count for name, count in assignments.items() if name not in nested})
 
 
-def _operands(original: Any, lower: Any, *args: Any, **kwargs: Any) -> list[Any]:
+def call_operands(original: Any, lower: Any, *args: Any, **kwargs: Any) -> list[Any]:
     """None has no place in a callee's signature."""
     return [operand for operand in original(lower, *args, **kwargs) if isinstance(operand, ir.Value | ir.OpView)]
 
 
-def _call_device_function(original: Any, lower: Any, target: Any, *args: Any) -> Any:
+def call_device_function(original: Any, lower: Any, target: Any, *args: Any) -> Any:
     """A tuple with one value in it, or none, comes back without its shape."""
     kind = lower.get_numba_type(target.name)
     if not isinstance(kind, types.BaseTuple) or lower._count_flat_elements(kind) > 1:
@@ -100,16 +97,3 @@ def _call_device_function(original: Any, lower: Any, target: Any, *args: Any) ->
     finally:
         del lower.from_return
     return from_return(kind, lower._unflatten_abi_value(kind, iter([value])))
-
-
-@contextlib.contextmanager
-def lowered() -> Iterator[None]:
-    with (
-        wrapped(MLIRLower, "lower_call_expr_assign", _call),
-        wrapped(MLIRLower, "lower_getiter_expr_assign", _iterate),
-        wrapped(MLIRLower, "lower_getitem_expr_assign", _index),
-        wrapped(MLIRLower, "allocate_stack_space_for_vars_with_multiple_assigns", _allocate),
-        wrapped(MLIRLower, "_call_operands_from_vars", _operands),
-        wrapped(MLIRLower, "build_user_defined_function_call", _call_device_function),
-    ):
-        yield

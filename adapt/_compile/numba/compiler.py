@@ -1,24 +1,21 @@
-"""The adapter for numba-cuda."""
+"""Compiles with numba-cuda."""
 
 import contextlib
 import importlib
 import os
 from collections.abc import Iterator, Mapping
-from types import SimpleNamespace
 from typing import Any
 
 from numba import cuda
-from numba.cuda import cgutils, compiler, dispatcher, lowering, types
-from numba.cuda.core import base, callconv, typed_passes
+from numba.cuda import compiler, dispatcher, types
 from numba.cuda.cudadrv import driver as numba_driver
 from numba.cuda.cudadrv import nvvm
-from numba.cuda.target import CUDATargetContext
 
 from adapt._arrays.view import View
-from adapt._compile import exceptions, members
 from adapt._compile.compiler import Request, carveout_percent
-from adapt._compile.hooks import wrapped
+from adapt._compile.numba import patches
 from adapt._compile.numba_compiler import HOST_CC, NumbaCompiler
+from adapt._compile.patching import applied
 from adapt._compile.structs.struct_type import argument_types
 from adapt._cuda.driver import INSTALL_HINT
 from adapt._cuda.function import Binary
@@ -29,14 +26,14 @@ _FAULT_PARTS = ("errcode", "ctaidx", "ctaidy", "ctaidz", "tidx", "tidy", "tidz")
 
 
 class NumbaCuda(NumbaCompiler):
+    """numba-cuda, which lowers a function straight to NVVM IR."""
+
     name = "numba-cuda"
+    package = "numba.cuda"
     cuda = cuda
     types = types
     array_data_index = 4
     splits_complex = passes_none = True
-
-    def internal(self, name: str) -> Any:
-        return importlib.import_module(f"numba.cuda.{name}")
 
     def versions(self) -> tuple[str, ...]:
         return tuple(importlib.import_module(name).__version__ for name in ("numba", "numba_cuda", "llvmlite"))
@@ -118,72 +115,8 @@ class NumbaCuda(NumbaCompiler):
     @contextlib.contextmanager
     def _compiling(self, request: Request, cc: tuple[int, int]) -> Iterator[None]:
         _require_nvvm()
-        with (
-            self.compiling(request),
-            _locating_exceptions(request.debug),
-            wrapped(typed_passes.BaseTypeInference, "run_pass", _allowing_array_results),
-            wrapped(base.BaseContext, "compile_subroutine", _with_own_subroutines),
-            # Device functions ask the driver what to compile for, and there may be none.
-            wrapped(dispatcher, "get_current_device", lambda _: SimpleNamespace(compute_capability=cc)),
-        ):
+        with self.compiling(request), applied(patches.table(self, cc)):
             yield
-
-
-def _allowing_array_results(original: Any, inference: Any, state: Any) -> Any:
-    """Numba lets only an inlined function return an array that is not its argument. `lower_structs` has checked it."""
-    flags, state.flags = state.flags, state.flags.copy()
-    state.flags.inline = "always"
-    try:
-        return original(inference, state)
-    finally:
-        state.flags = flags
-
-
-_subroutines: dict[Any, Any] = {}
-
-
-def _with_own_subroutines(original: Any, context: Any, *args: Any, **kwargs: Any) -> Any:
-    """Those that it compiles for us number their exceptions in our way, so `cuda.jit` must not get them."""
-    theirs, context.cached_internal_func = context.cached_internal_func, _subroutines
-    try:
-        return original(context, *args, **kwargs)
-    finally:
-        context.cached_internal_func = theirs
-
-
-@contextlib.contextmanager
-def _locating_exceptions(check_bounds: bool) -> Iterator[None]:
-    """Gives every exception a number of its own and the line that is being lowered, and turns on bounds checks."""
-    lowerers: list[Any] = []
-
-    def lower_block(original: Any, lowerer: Any, block: Any) -> None:
-        lowerers.append(lowerer)
-        try:
-            original(lowerer, block)
-        finally:
-            lowerers.pop()
-
-    def add_exception(original: Any, helper: Any, cls: Any, args: Any, location: Any) -> int:
-        file, line = (lowerers[-1].loc.filename, lowerers[-1].loc.line) if lowerers else ("<unknown>", 0)
-        status = exceptions.number(exceptions.Raise(cls or RuntimeError, args or (), file, line))
-        helper.exceptions[status] = cls, args, location
-        return status
-
-    def checking(*_: object) -> bool:
-        # Not in Numba's own functions, which are kept for kernels without `debug` too.
-        return check_bounds and bool(lowerers) and not members.is_library_code(lowerers[-1].func_ir.func_id.func)
-
-    def item_pointer(original: Any, *args: Any, wraparound: bool = False, boundscheck: bool = False) -> Any:
-        # Atomics never ask for a check.
-        return original(*args, wraparound=wraparound, boundscheck=boundscheck or (wraparound and checking()))
-
-    with (
-        wrapped(lowering.BaseLower, "lower_block", lower_block),
-        wrapped(callconv._MinimalCallHelper, "_add_exception", add_exception),
-        wrapped(CUDATargetContext, "enable_boundscheck", checking),
-        wrapped(cgutils, "get_item_pointer", item_pointer),
-    ):
-        yield
 
 
 def _ir(library: Any, entry: str) -> Ir:

@@ -2,17 +2,17 @@
 
 Before compiling:
 
-    usage       which fields the body can read; `selection` drops the rest
-    struct_type the named tuple that stands for a struct; `naming` prints its type
+    usage          which fields the body can read; `selection` drops the rest
+    struct_type    the named tuple that stands for a struct; `naming` prints its type
 
 While compiling, for the kernel and for each function that it calls:
 
-    lower_structs  a trial type inference, which hands each statement to `desugar`
-    desugar     sends it on to `attributes`, `calls` or `operators`, and refuses every other use of a struct
-    construct   builds a struct, from a call of its class or from a constant
-    enums       flags, and enums whose values are not numbers
-    loosening   gives one type to structs that differ only in such an enum
-    pruning     removes the branches that constants rule out
-    unroll      turns a loop over items of different types into one copy of its body for each
-    rewriter    what is known of each variable, and the means to write statements; `folding` works on constants
+    lower_structs  the compiler pass: a trial type inference, which hands each statement to `desugar`
+    desugar        sends it on to `attributes`, `calls` or `operators`, and refuses every other use of a struct
+    construct      builds a struct, from a call of its class or from a constant
+    enums          flags, and enums whose values are not numbers
+    loosening      gives one type to structs that differ only in such an enum
+    pruning        removes the branches that constants rule out
+    unroll         turns a loop over items of different types into one copy of its body for each
+    rewriter       what is known of each variable, and the means to write statements; `folding` works on constants
 """

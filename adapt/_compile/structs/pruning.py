@@ -9,7 +9,7 @@ from adapt._compile.structs.rewriter import Refusal, Rewriter, operation
 
 
 class Pruner:
-    """For one function.
+    """Removes the branches of one function that constants rule out.
 
     A condition may come from the type of a variable that has several sources, not all of which have a type yet. Such a
     branch waits until no other is left, and the type that decided it must then stay as it was.

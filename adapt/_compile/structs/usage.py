@@ -12,6 +12,7 @@ from typing import Any
 from adapt._abi.arg_types import ArgType, Constant, Group
 from adapt._compile import bytecode, members
 from adapt._compile.compiler import Compiler
+from adapt._compile.patching import applied
 from adapt._compile.structs import unroll
 
 
@@ -87,7 +88,7 @@ def analyse(compiler: Compiler, function: Any, arguments: tuple[ArgType, ...]) -
 
 
 def _statements(compiler: Compiler, function: Any) -> list[Any]:
-    with compiler.internal("core.compiler_lock").global_compiler_lock, bytecode.reading_super(compiler):
+    with compiler.internal("core.compiler_lock").global_compiler_lock, applied(bytecode.patches(compiler)):
         blocks = compiler.internal("compiler").run_frontend(function, inline_closures=True).blocks
     return [statement for label in sorted(blocks) for statement in blocks[label].body]
 

@@ -1,7 +1,8 @@
 """Host definitions of the functions that a GPU gets from its hardware, libdevice or cuda_fp16.h.
 
-Each module has `find(name)`, which gives the function's body as a `Definition`, or None. A body takes its
-types from the kernel's declaration, so one serves every width.
+`arithmetic`, `memory`, `libdevice` and `half` each have `find(name)`, which gives the function's body as a
+`Definition`, or None. `builder` has what they share. A body takes its types from the kernel's declaration, so one
+serves every width.
 """
 
 from llvmlite import ir
@@ -12,12 +13,12 @@ from adapt._llvm.toolchain import Module
 
 
 def defines(name: str) -> bool:
-    """Whether the library has a function of this name."""
+    """Whether there is a built-in function of this name."""
     return _find(name) is not None
 
 
 def source(kernel: Module) -> str:
-    """The IR of the library's functions that `kernel` declares."""
+    """The IR of the built-in functions that `kernel` declares."""
     module = ir.Module(context=ir.Context())
     for declaration in kernel.functions:
         if declaration.is_declaration and (definition := _find(declaration.name)):

@@ -1,4 +1,4 @@
-"""An IR builder with the few extras that the library's definitions share."""
+"""An IR builder with the few extras that the built-in functions share."""
 
 from collections.abc import Callable
 from typing import Any, TypeAlias

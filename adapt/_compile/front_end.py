@@ -1,0 +1,92 @@
+"""The patches of Numba's front end, of which each compiler has a copy. They put adapt's passes into its pipeline."""
+
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
+
+from adapt._compile import bytecode, cross_compiler, members
+from adapt._compile.compiler import Compiler
+from adapt._compile.patching import Patch
+from adapt._compile.structs import lower_structs, unroll
+from adapt._compile.structs.struct_type import struct_type_of
+
+
+def patches(compiler: Compiler) -> list[Patch]:
+    """The rows with which each compiler's table begins."""
+    part = compiler.internal
+    overload = part("typing.templates")._OverloadFunctionTemplate
+    return [
+        # Our two passes: one looks up globals, and the other rewrites structs away.
+        (part("compiler").DefaultPassBuilder, "define_untyped_pipeline", partial(_add_passes, compiler)),
+        # It would replace `len(s)` by the number of fields.
+        (part("core.untyped_passes"), "rewrite_semantic_constants", partial(_rewrite_but_structs, compiler)),
+        # Plain `cuda.jit` kernels must not get what `@overload` compiles for us.
+        (overload, "_get_impl", partial(_keep_overloads_apart, compiler, set())),
+        # `super().name` on Python 3.12 and later.
+        *bytecode.patches(compiler),
+    ]
+
+
+def _add_passes(compiler: Compiler, original: Any, *args: Any, **kwargs: Any) -> Any:
+    manager = original(*args, **kwargs)
+    # After SSA, and before the last pass, which runs an inference of its own.
+    manager.passes.insert(-1, (_pass(compiler, lower_structs.remove_structs), "remove structs"))
+    # Before anything looks at what a global is.
+    first = [cls.__name__ for cls, _ in manager.passes].index("IRProcessing")
+    manager.passes.insert(first, (_pass(compiler, _prepare_globals), "prepare globals"))
+    manager.finalize()
+    return manager
+
+
+def _rewrite_but_structs(compiler: Compiler, original: Any, func_ir: Any, arguments: Any) -> None:
+    original(func_ir, [compiler.types.pyobject if _has_own_length(kind) else kind for kind in arguments])
+
+
+def _has_own_length(kind: Any) -> bool:
+    cls = getattr(kind, "instance_class", None)
+    return bool(struct_type_of(kind) or (isinstance(cls, type) and members.method(cls, "__len__")))
+
+
+def _prepare_globals(compiler: Compiler, state: Any) -> None:
+    function, undefined = state.func_ir.func_id.func, compiler.internal("core.ir").UNDEFINED
+    for block in state.func_ir.blocks.values():
+        for statement in block.body:
+            node: Any = getattr(statement, "value", None)
+            if type(node).__name__ in ("Global", "FreeVar"):
+                if node.value is undefined or (
+                    type(node).__name__ == "Global" and node.name not in function.__globals__
+                ):
+                    node.value = compiler.request.last_values.get(function, node.name, node.value)
+                node.value = cross_compiler.twin(compiler, node.value)
+    unroll.hide_markers(state.func_ir)
+
+
+_library_overloads: dict[type, dict[Any, Any]] = {}
+
+
+def _keep_overloads_apart(compiler: Compiler, seen: set[type], original: Any, template: Any, *args: Any) -> Any:
+    """The compiler's own are kept for our next compile. The user's are not, since their globals may change."""
+    cls: Any = type(template)
+    if cls not in seen:
+        seen.add(cls)
+        compiler.cleanup.callback(setattr, cls, "_impl_cache", cls._impl_cache)
+        is_users = members.python_function(cls._overload_func) or members.python_function(cls.key)
+        cls._impl_cache = {} if is_users else _library_overloads.setdefault(cls, {})
+    return original(template, *args)
+
+
+@cache
+def _pass(compiler: Compiler, run: Callable[[Compiler, Any], None]) -> Any:
+    machinery = compiler.internal("core.compiler_machinery")
+
+    class Pass(machinery.FunctionPass):  # type: ignore[misc, name-defined]
+        _name = f"adapt_{run.__name__}"
+
+        def __init__(self) -> None:
+            super().__init__()
+
+        def run_pass(self, state: Any) -> bool:
+            run(compiler, state)
+            return True
+
+    return machinery.register_pass(mutates_CFG=True, analysis_only=False)(Pass)

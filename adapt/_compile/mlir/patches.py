@@ -1,0 +1,68 @@
+"""Every private part of numba-cuda-mlir that is replaced during one of our compiles."""
+
+from functools import partial
+from types import SimpleNamespace
+from typing import Any
+
+from numba_cuda_mlir import mlir_compiler, models
+from numba_cuda_mlir.lowering.numpy import Slice
+from numba_cuda_mlir.mlir_lowering import MLIRLower
+from numba_cuda_mlir.numba_cuda.cudadrv import devices
+
+from adapt._compile import front_end
+from adapt._compile.compiler import Compiler
+from adapt._compile.mlir import faults, optionals, repairs, statements, tuples
+from adapt._compile.patching import Patch
+
+
+def table(compiler: Compiler, cc: tuple[int, int], report: bool, captured: list[Any]) -> list[Patch]:
+    """The patches for the compile under way. Of two rows for one method, the lower is called first.
+
+    Args:
+        compiler: Whose compile it is.
+        cc: The compute capability to compile for.
+        report: Whether a raise records its exception. If not, it only ends its thread.
+        captured: Gets each device array that the code captures.
+    """
+    gpu = SimpleNamespace(device=SimpleNamespace(compute_capability=cc))
+    return [
+        *front_end.patches(compiler),
+        # The compiler asks the driver what to compile for, and there may be none.
+        (devices, "get_context", lambda *_, **__: gpu),
+        # Its own handler writes a log file and drops the reason.
+        (mlir_compiler, "handle_lowering_error", _raise_again),
+        # Captured arrays must outlive the code.
+        (MLIRLower, "lower_captured_array_to_memref", partial(_capture, captured)),
+        # Casts and indices as in Numba, and the checks of `debug`.
+        (MLIRLower, "lower_inst", partial(statements.lower_statement, compiler.request.debug)),
+        # Named tuples and tuples of tuples, and so structs.
+        (MLIRLower, "lower_call_expr_assign", tuples.build_named),
+        (MLIRLower, "lower_getiter_expr_assign", tuples.iterate),
+        (MLIRLower, "lower_getitem_expr_assign", tuples.pick_item),
+        (MLIRLower, "allocate_stack_space_for_vars_with_multiple_assigns", tuples.allocate),
+        (MLIRLower, "_call_operands_from_vars", tuples.call_operands),
+        (MLIRLower, "build_user_defined_function_call", tuples.call_device_function),
+        # Values that are a struct or None.
+        (models.OptionalModel, "__init__", optionals.make_model),
+        (MLIRLower, "_cast_to_optional", optionals.pack),
+        (MLIRLower, "_cast_from_optional", optionals.unpack),
+        (MLIRLower, "lower_inst", optionals.lower_statement),
+        (MLIRLower, "store_var", optionals.store),
+        # What it lowers wrongly: `len` of an array, a slice with no start, the truth of a size, and `in`.
+        (MLIRLower, "lower_call_expr_assign", repairs.length),
+        (Slice, "__init__", repairs.make_slice),
+        (MLIRLower, "store_var", repairs.store),
+        (MLIRLower, "lower_binop_expr_assign", repairs.membership),
+        # A raise keeps its message and its line, and ends the thread.
+        (MLIRLower, "set_error_code", partial(faults.set_error, report)),
+        (MLIRLower, "lower_static_raise", faults.lower_raise),
+    ]
+
+
+def _raise_again(*_: object) -> None:
+    raise
+
+
+def _capture(captured: list[Any], original: Any, lower: Any, target: Any, array: Any) -> None:
+    captured.append(array)
+    original(lower, target, array)

@@ -1,0 +1,82 @@
+"""Every private part of numba-cuda that is replaced during one of our compiles."""
+
+from types import SimpleNamespace
+from typing import Any
+
+from numba.cuda import cgutils, dispatcher, lowering
+from numba.cuda.core import base, callconv, typed_passes
+from numba.cuda.target import CUDATargetContext
+
+from adapt._compile import exceptions, front_end, members
+from adapt._compile.compiler import Compiler
+from adapt._compile.patching import Patch
+
+
+def table(compiler: Compiler, cc: tuple[int, int]) -> list[Patch]:
+    """The patches for the compile under way, which is for a GPU of compute capability `cc`."""
+    faults = _Faults(compiler.request.debug)
+    return [
+        *front_end.patches(compiler),
+        # Device functions ask the driver what to compile for, and there may be none.
+        (dispatcher, "get_current_device", lambda _: SimpleNamespace(compute_capability=cc)),
+        # A method may return one of its struct's arrays.
+        (typed_passes.BaseTypeInference, "run_pass", _allow_array_results),
+        # Every exception gets a number of its own and its line. Plain `cuda.jit` kernels must not get that code.
+        (lowering.BaseLower, "lower_block", faults.lower_block),
+        (callconv._MinimalCallHelper, "_add_exception", faults.add_exception),
+        (base.BaseContext, "compile_subroutine", _keep_subroutines_apart),
+        # `debug` checks bounds, in atomics too.
+        (CUDATargetContext, "enable_boundscheck", faults.checks_bounds),
+        (cgutils, "get_item_pointer", faults.item_pointer),
+    ]
+
+
+def _allow_array_results(original: Any, inference: Any, state: Any) -> Any:
+    """Numba lets only an inlined function return an array that is not its argument. `lower_structs` has checked it."""
+    flags, state.flags = state.flags, state.flags.copy()
+    state.flags.inline = "always"
+    try:
+        return original(inference, state)
+    finally:
+        state.flags = flags
+
+
+_subroutines: dict[Any, Any] = {}
+
+
+def _keep_subroutines_apart(original: Any, context: Any, *args: Any, **kwargs: Any) -> Any:
+    theirs, context.cached_internal_func = context.cached_internal_func, _subroutines
+    try:
+        return original(context, *args, **kwargs)
+    finally:
+        context.cached_internal_func = theirs
+
+
+class _Faults:
+    """Follows which function and line are being lowered, to place each exception and to turn on bounds checks."""
+
+    def __init__(self, debug: bool) -> None:
+        self._debug = debug
+        self._lowerers: list[Any] = []
+
+    def lower_block(self, original: Any, lowerer: Any, block: Any) -> None:
+        self._lowerers.append(lowerer)
+        try:
+            original(lowerer, block)
+        finally:
+            self._lowerers.pop()
+
+    def add_exception(self, original: Any, helper: Any, cls: Any, args: Any, location: Any) -> int:
+        place = self._lowerers[-1].loc if self._lowerers else SimpleNamespace(filename="<unknown>", line=0)
+        status = exceptions.number(exceptions.Raise(cls or RuntimeError, args or (), place.filename, place.line))
+        helper.exceptions[status] = cls, args, location
+        return status
+
+    def checks_bounds(self, *_: object) -> bool:
+        """Not in Numba's own functions, which are kept for kernels without `debug` too."""
+        lowerers = self._lowerers
+        return self._debug and bool(lowerers) and not members.is_library_code(lowerers[-1].func_ir.func_id.func)
+
+    def item_pointer(self, original: Any, *args: Any, wraparound: bool = False, boundscheck: bool = False) -> Any:
+        """Atomics never ask for a check."""
+        return original(*args, wraparound=wraparound, boundscheck=boundscheck or (wraparound and self.checks_bounds()))
