@@ -9,6 +9,7 @@ from typing import Any
 
 from adapt._abi.arg_types import ArgType
 from adapt._arrays.view import View
+from adapt._compile.exceptions import Raise
 from adapt._cuda.function import Binary
 from adapt._llvm.reader import Ir
 
@@ -19,6 +20,8 @@ class Notes:
 
     functions: set[str] = field(default_factory=set)
     """The qualified names of the methods and device functions that it took in."""
+    raises: dict[int, Raise] = field(default_factory=dict)
+    """The exceptions in its code, by number. They stay in `exceptions.table` while they are held here."""
     builds_read_only: bool = False
     """Whether the kernel builds a struct with a read-only array."""
     read_only_marks: dict[int, str] | None = None
@@ -74,6 +77,8 @@ class Compiler:
     """That of the compile under way."""
     cleanup: contextlib.ExitStack
     """What is to be undone when the compile under way ends."""
+    tuple_classes: dict[Any, Any]
+    """The named tuples that stand for its structs."""
     cuda: Any
     """The module that kernels know as `cuda`."""
     types: Any

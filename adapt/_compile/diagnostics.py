@@ -14,7 +14,7 @@ from adapt._errors import AdaptError, KernelError, Problem
 # Numba flattens a callee's error into text, so ours travel through it as a number.
 _TOKEN = re.compile(r"<adapt error (\d+)>")
 _numbers = itertools.count()
-_pending = threading.local()
+_pending: dict[int, Exception] = {}
 
 _DURING = re.compile(r"During: .* at (.+) \((\d+)\)")
 _NOISE = re.compile(
@@ -42,7 +42,8 @@ def typing_error(compiler: Compiler, refusal: Exception, loc: Any) -> Exception:
         *parts, fix = refusal.args
         refusal = kernel_error(loc.filename, loc.line, Problem(*parts), [str(Problem(*parts)), fix])
     number = next(_numbers)
-    vars(_pending)[str(number)] = refusal
+    _pending[number] = refusal
+    compiler.cleanup.callback(_pending.pop, number)
     error: Exception = compiler.internal("core.errors").TypingError(f"{refusal} <adapt error {number}>", loc=loc)
     return error
 
@@ -57,13 +58,9 @@ suspect = Suspect()
 
 
 def explain(error: Exception, function: Any) -> Exception:
-    pending, found = dict(vars(_pending)), suspect.found
-    vars(_pending).clear()
-    suspect.found = None
-    if (token := _TOKEN.search(str(error))) and token[1] in pending:
-        ours: Exception = pending[token[1]]
-        return ours
-    loc, error = found or (None, error)
+    if (token := _TOKEN.search(str(error))) and int(token[1]) in _pending:
+        return _pending[int(token[1])]
+    loc, error = suspect.found or (None, error)
     loc = loc or getattr(error, "loc", None)
     file, line = function.__code__.co_filename, function.__code__.co_firstlineno
     places = [(loc.filename, loc.line)] if loc and loc.line else []

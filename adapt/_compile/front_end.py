@@ -61,7 +61,15 @@ def _prepare_globals(compiler: Compiler, state: Any) -> None:
     unroll.hide_markers(state.func_ir)
 
 
-_library_overloads: dict[type, dict[Any, Any]] = {}
+_library_code: dict[type, dict[Any, Any]] = {}
+_MOST_LIBRARY_ENTRIES = 4096
+
+
+def library_code(owner: type) -> dict[Any, Any]:
+    """Our own version of the cache in which `owner` keeps the compiler's functions, once compiled for some types."""
+    if len(_library_code) + sum(map(len, list(_library_code.values()))) > _MOST_LIBRARY_ENTRIES:
+        _library_code.clear()
+    return _library_code.setdefault(owner, {})
 
 
 def _keep_overloads_apart(compiler: Compiler, seen: set[type], original: Any, template: Any, *args: Any) -> Any:
@@ -71,7 +79,7 @@ def _keep_overloads_apart(compiler: Compiler, seen: set[type], original: Any, te
         seen.add(cls)
         compiler.cleanup.callback(setattr, cls, "_impl_cache", cls._impl_cache)
         is_users = members.python_function(cls._overload_func) or members.python_function(cls.key)
-        cls._impl_cache = {} if is_users else _library_overloads.setdefault(cls, {})
+        cls._impl_cache = {} if is_users else library_code(cls)
     return original(template, *args)
 
 

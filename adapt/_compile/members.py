@@ -4,6 +4,7 @@ import functools
 import inspect
 import operator
 import types
+import weakref
 from typing import Any
 
 _ARITHMETIC = "add sub mul truediv floordiv mod pow matmul lshift rshift and or xor".split()  # noqa: SIM905
@@ -67,7 +68,11 @@ def method(cls: type, name: str) -> Any:
     return member if python_function(member) else None
 
 
-@functools.lru_cache(maxsize=256)
+_overrides_tuple: weakref.WeakKeyDictionary[type, bool] = weakref.WeakKeyDictionary()
+
+
 def overrides_tuple(cls: type) -> bool:
     """Whether the user has given a subclass of tuple a special method that changes what a kernel's code means."""
-    return any(method(cls, name) for name in (*SPECIAL_METHODS, "__iter__"))
+    if cls not in _overrides_tuple:
+        _overrides_tuple[cls] = any(method(cls, name) for name in (*SPECIAL_METHODS, "__iter__"))
+    return _overrides_tuple[cls]

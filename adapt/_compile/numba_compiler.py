@@ -58,8 +58,8 @@ class NumbaCompiler(Compiler):
             # Line numbers come from the bytecode, and are right without the source.
             warnings.filterwarnings("ignore", "Could not find source for function")
             cleanup.callback(setattr, self, "__dict__", dict(vars(self)))
-            self.request, self.cleanup, self._copies = request, cleanup, {}
-            diagnostics.suspect.found = None
+            self.request, self.cleanup, self.tuple_classes, self._copies = request, cleanup, {}, {}
+            cleanup.callback(setattr, diagnostics.suspect, "found", None)  # its traceback holds the function
             try:
                 with versions.naming_moved_parts():
                     yield

@@ -103,7 +103,7 @@ class Toolchain:
     def optimise(self, module: Module) -> None:
         """Runs the O3 pipeline, which also splits coroutines."""
         builder = self._pass_builder()
-        builder.getModulePassManager().run(module, builder)
+        _run_and_free(builder.getModulePassManager(), module, builder)
 
     def emit(self, module: Module) -> bytes:
         """The module as a relocatable object file."""
@@ -119,7 +119,7 @@ class Toolchain:
         manager = binding.create_new_module_pass_manager()
         for name in passes:
             getattr(manager, f"add_{name}_pass")()
-        manager.run(module, self._pass_builder())
+        _run_and_free(manager, module, self._pass_builder())
 
     def _pass_builder(self) -> Any:
         options = binding.create_pipeline_tuning_options(speed_level=3)
@@ -143,6 +143,13 @@ class Loaded:
         self._jit = binding.create_lljit_compiler(use_jit_link=True, suppress_errors=True)
         self._library = builder.export_symbol(export).link(self._jit, "kernel")
         self.address: int = self._library[export]
+
+
+def _run_and_free(manager: Any, module: Module, builder: Any) -> None:
+    manager.run(module, builder)
+    # llvmlite never frees a pass manager: the empty `_dispose` of its first base class hides that of the second.
+    binding.NewPassManager._dispose(manager)
+    manager.detach()
 
 
 @functools.cache

@@ -64,7 +64,7 @@ def watch_mlir() -> None:
     mlir_optimization.optimize = optimize_and_register
 
 
-@functools.cache
+@functools.lru_cache(maxsize=256)
 def compile_ir(path: Path, name: str) -> tuple[Any, set[int]]:
     """The kernel, and the addresses that are written into its code."""
     if not path.exists():
@@ -76,12 +76,17 @@ def compile_ir(path: Path, name: str) -> tuple[Any, set[int]]:
     return compile_kernel(modules, name), addresses
 
 
+@functools.lru_cache(maxsize=256)
+def _loaded(function: int, image: int, image_size: int, name: bytes) -> tuple[Any, set[int]]:
+    """Saves hashing the cubin at each launch. `function` is in the key because the driver never reuses its address."""
+    return compile_ir(ir_path(ctypes.string_at(image, image_size)), name.decode())
+
+
 class Executor:
     """The hook that the driver calls, for one launch at a time."""
 
     def __init__(self, library: ctypes.CDLL) -> None:
         self._library = library
-        self._kernels: dict[int, Any] = {}
 
     def __call__(self, pointer: Any) -> None:
         launch = pointer.contents
@@ -94,11 +99,7 @@ class Executor:
         self._library.driver_add_violation(text.encode(errors="replace"))
 
     def _run(self, launch: RawLaunch) -> None:
-        # The driver never reuses the address of a function.
-        if launch.function not in self._kernels:
-            cubin = ctypes.string_at(launch.image, launch.image_size)
-            self._kernels[launch.function] = compile_ir(ir_path(cubin), launch.name.decode())
-        kernel, addresses = self._kernels[launch.function]
+        kernel, addresses = _loaded(launch.function, launch.image, launch.image_size, launch.name)
         for address in filter(self._library.driver_is_freed, addresses):
             self._report(f"the code of {launch.name.decode()} points into freed memory at {address:#x}")
         params = ctypes.string_at(launch.params, launch.params_size)

@@ -39,12 +39,12 @@ def cached(compiler: Compiler, request: Request, target: object, build: Callable
         return build()
     if stored := _read(path):
         code, ir, raises, functions = stored
-        if exceptions.adopt(raises):
+        if exceptions.adopt(raises, request.notes.raises):
             request.notes.functions.update(functions)
             return code, ir
     code, ir = build()
     try:
-        _write(path, (code, ir, exceptions.used_by(ir.modules), request.notes.functions))
+        _write(path, (code, ir, exceptions.used_by(ir.modules, request.notes.raises), request.notes.functions))
     except (OSError, pickle.PicklingError, AttributeError) as error:
         warnings.warn(f"{name} is not cached: {error}", stacklevel=1)
     return code, ir

@@ -52,7 +52,7 @@ class Mlir(NumbaCompiler):
 
     def new_dispatcher(self, function: Any, options: Mapping[str, Any]) -> Any:
         fastmath, lineinfo = bool(options.get("fastmath")), bool(self.request.options.get("lineinfo"))
-        return cuda.jit(device=True, fastmath=fastmath, lineinfo=lineinfo, annotations_as_signatures=False)(function)
+        return _dispatcher(function, device=True, fastmath=fastmath, lineinfo=lineinfo)
 
     def compile_callee(self, dispatcher: Any, result: Any, arguments: tuple[Any, ...]) -> None:
         dispatcher._compile_as_device_callee(result(*arguments))
@@ -79,7 +79,7 @@ class Mlir(NumbaCompiler):
     def _front_end(self, request: Request) -> Any:
         given = {name: value for name, value in request.options.items() if value is not None}
         shared = {name: value for name, value in given.items() if name not in ("inline", "forceinline")}
-        options = cuda.jit(annotations_as_signatures=False, **shared)(request.function).targetoptions
+        options = _dispatcher(request.function, **shared).targetoptions
         return mlir_compiler.compile_mlir(request.function, None, argument_types(self, request), dict(options))
 
     def _optimised(self, request: Request) -> Any:
@@ -99,6 +99,13 @@ class Mlir(NumbaCompiler):
         with self.compiling(request), applied(patches.table(self, cc, report, captured)):
             mlir_compiler.mlir_target.ensure_initialized()
             yield captured
+
+
+def _dispatcher(function: Any, **options: Any) -> Any:
+    """One that is never launched. Its native launcher would keep it alive, in a cycle that Python cannot see."""
+    made = cuda.jit(annotations_as_signatures=False, **options)(function)
+    made._c = None
+    return made
 
 
 def llvm_ir(result: Any, captured: list[Any]) -> Ir:

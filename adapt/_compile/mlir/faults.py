@@ -10,7 +10,7 @@ from numba_cuda_mlir import mlir_lowering
 from numba_cuda_mlir._mlir import ir
 from numba_cuda_mlir._mlir.dialects import arith, llvm, scf
 
-from adapt._compile import exceptions, members
+from adapt._compile import compilers, exceptions, members
 
 SYMBOL = "adapt_fault"
 _REGISTERS = [f"%{register}.{axis}" for register in ("ctaid", "tid") for axis in "xyz"]
@@ -33,7 +33,8 @@ def _raise(lower: Any, report: bool, cls: Any, args: tuple[Any, ...]) -> None:
                 zeros = ir.Attribute.parse("dense<0> : tensor<7xi32>")
                 linkage = ir.Attribute.parse("#llvm.linkage<external>")
                 llvm.GlobalOp(llvm.ArrayType.get(word, 7), SYMBOL, linkage, value=zeros, addr_space=0, alignment=4)
-        status = exceptions.number(exceptions.Raise(cls or RuntimeError, args, lower.loc.filename, lower.loc.line))
+        entry = exceptions.Raise(cls or RuntimeError, args, lower.loc.filename, lower.loc.line)
+        status = exceptions.number(entry, compilers.load("mlir").request.notes.raises)
         operands = [llvm.mlir_addressof(llvm.PointerType.get(), SYMBOL), arith.constant(word, status)]
         llvm.inline_asm(None, operands, REPORT, "l,r,~{memory}", has_side_effects=True)
     llvm.inline_asm(None, [], EXIT, "~{memory}", has_side_effects=True)

@@ -8,13 +8,13 @@ from numba.cuda.core import base, callconv, typed_passes
 from numba.cuda.target import CUDATargetContext
 
 from adapt._compile import exceptions, front_end, members
-from adapt._compile.compiler import Compiler
+from adapt._compile.compiler import Compiler, Request
 from adapt._compile.patching import Patch
 
 
 def table(compiler: Compiler, cc: tuple[int, int]) -> list[Patch]:
     """The patches for the compile under way, which is for a GPU of compute capability `cc`."""
-    faults = _Faults(compiler.request.debug)
+    faults = _Faults(compiler.request)
     return [
         *front_end.patches(compiler),
         # Device functions ask the driver what to compile for, and there may be none.
@@ -41,11 +41,8 @@ def _allow_array_results(original: Any, inference: Any, state: Any) -> Any:
         state.flags = flags
 
 
-_subroutines: dict[Any, Any] = {}
-
-
 def _keep_subroutines_apart(original: Any, context: Any, *args: Any, **kwargs: Any) -> Any:
-    theirs, context.cached_internal_func = context.cached_internal_func, _subroutines
+    theirs, context.cached_internal_func = context.cached_internal_func, front_end.library_code(type(context))
     try:
         return original(context, *args, **kwargs)
     finally:
@@ -55,8 +52,8 @@ def _keep_subroutines_apart(original: Any, context: Any, *args: Any, **kwargs: A
 class _Faults:
     """Follows which function and line are being lowered, to place each exception and to turn on bounds checks."""
 
-    def __init__(self, debug: bool) -> None:
-        self._debug = debug
+    def __init__(self, request: Request) -> None:
+        self._request = request
         self._lowerers: list[Any] = []
 
     def lower_block(self, original: Any, lowerer: Any, block: Any) -> None:
@@ -68,14 +65,19 @@ class _Faults:
 
     def add_exception(self, original: Any, helper: Any, cls: Any, args: Any, location: Any) -> int:
         place = self._lowerers[-1].loc if self._lowerers else SimpleNamespace(filename="<unknown>", line=0)
-        status = exceptions.number(exceptions.Raise(cls or RuntimeError, args or (), place.filename, place.line))
+        entry = exceptions.Raise(cls or RuntimeError, args or (), place.filename, place.line)
+        # A function that is lowered inside another is a subroutine, which is kept for later kernels.
+        is_own = len(self._lowerers) == 1 and self._in_users_code()
+        status = exceptions.number(entry, self._request.notes.raises if is_own else exceptions.in_library_code)
         helper.exceptions[status] = cls, args, location
         return status
 
     def checks_bounds(self, *_: object) -> bool:
         """Not in Numba's own functions, which are kept for kernels without `debug` too."""
-        lowerers = self._lowerers
-        return self._debug and bool(lowerers) and not members.is_library_code(lowerers[-1].func_ir.func_id.func)
+        return self._request.debug and self._in_users_code()
+
+    def _in_users_code(self) -> bool:
+        return bool(self._lowerers) and not members.is_library_code(self._lowerers[-1].func_ir.func_id.func)
 
     def item_pointer(self, original: Any, *args: Any, wraparound: bool = False, boundscheck: bool = False) -> Any:
         """Atomics never ask for a check."""

@@ -127,7 +127,7 @@ def _member(code: Rewriter, target: Any, owner: Any, cls: Any, name: str, member
         code.load(code.device_function(member), target)
         if isinstance(member, classmethod):
             # The class travels as an empty struct of `type`, with itself for a key.
-            code.receivers[target.name] = code.call(tuple_class(type, (cls,), (), ()), [])
+            code.receivers[target.name] = code.call(tuple_class(code.compiler, type, (cls,), (), ()), [])
         elif owner is not None and not isinstance(member, staticmethod):
             code.receivers[target.name] = owner
 

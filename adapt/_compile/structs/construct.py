@@ -59,7 +59,9 @@ def constant(code: Rewriter, value: Any, target: Any = None) -> Any:
     if not needs_building(value):
         return code.load(code.as_constant(value), target)
     if isinstance(value, enum.Enum):
-        return code.call(enum_class(type(value)), [code.load(np.int64(enum_codes.code_of(value)))], target)
+        return code.call(
+            enum_class(code.compiler, type(value)), [code.load(np.int64(enum_codes.code_of(value)))], target
+        )
     if isinstance(value, range):
         return code.call(range, [code.load(part) for part in (value.start, value.stop, value.step)], target)
     if isinstance(value, tuple):
@@ -106,7 +108,7 @@ def _assemble(code: Rewriter, cls: type, parts: dict[Any, Any], target: Any) -> 
     """Each part is a variable, or the arg_type of a field that is not data."""
     data = {name: part for name, part in parts.items() if not isinstance(part, Fixed)}
     fixed = tuple((name, part) for name, part in parts.items() if isinstance(part, Fixed))
-    return code.call(tuple_class(cls, tuple(parts), tuple(data), fixed), list(data.values()), target)
+    return code.call(tuple_class(code.compiler, cls, tuple(parts), tuple(data), fixed), list(data.values()), target)
 
 
 def construct(code: Rewriter, cls: Any, args: list[Any], keywords: dict[str, Any], target: Any) -> None:

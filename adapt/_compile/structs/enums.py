@@ -33,7 +33,7 @@ def code_of(code: Rewriter, variable: Any, target: Any = None) -> Any:
 
 
 def from_code(code: Rewriter, cls: type, number: Any, target: Any = None) -> Any:
-    return code.call(enum_class(cls), [code.call(np.int64, [number])], target)
+    return code.call(enum_class(code.compiler, cls), [code.call(np.int64, [number])], target)
 
 
 def attribute(code: Rewriter, target: Any, owner: Any, name: str) -> None:

@@ -59,7 +59,7 @@ def with_struct_names(text: str) -> str:
     names = Names()
 
     def name(found: re.Match[str]) -> str:
-        made = struct_type.by_name.get(found[0])
-        return names.of_struct(made.__adapt__) if made else found[0]
+        struct = struct_type.by_name.get(found[0])
+        return names.of_struct(struct) if struct else found[0]
 
     return _TUPLE_CLASS.sub(name, text)

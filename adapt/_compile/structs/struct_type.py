@@ -1,11 +1,14 @@
-"""Structs as Numba types: a named tuple of the fields that are data, whose class carries everything else."""
+"""Structs as Numba types: a named tuple of the fields that are data, whose class carries everything else.
+
+The compiler keeps every type that it has seen for good. So a named tuple's class stands for a struct only during one
+compile, and a later one may use it for another: it keeps no class of the user's alive, and their number stays small.
+"""
 
 import collections
 import enum
 import functools
 import itertools
 import re
-import weakref
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,10 +16,8 @@ from adapt._abi import enum_codes
 from adapt._abi.arg_types import ArgType, ArrayType, Constant, Group, ScalarType, Unreadable
 from adapt._compile.compiler import Compiler, Request
 
-_serial = itertools.count()
-
-by_name: weakref.WeakValueDictionary[str, Any] = weakref.WeakValueDictionary()
-"""Each named tuple's class, by the name that the compiler's messages give it."""
+by_name: dict[str, "StructType"] = {}
+"""The structs of the compiles under way, by the names of their named tuples."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,24 +41,32 @@ class StructType:
         return issubclass(self.cls, enum.Enum)
 
 
-@functools.cache
 def tuple_class(
+    compiler: Compiler,
     cls: type,
     keys: tuple[Any, ...],
     data: tuple[Any, ...],
     fixed: tuple[tuple[Any, Constant | Unreadable], ...],
 ) -> Any:
-    # Numba builds symbol names from the class's name, so no two may share one.
-    name = f"{re.sub(r'[^A-Za-z0-9]', '_', cls.__name__)}_{next(_serial)}"
-    make: Any = collections.namedtuple
-    # Not the fields' own names, which a tuple's members, such as `index`, would hide.
-    made = by_name[f"struct_{name}"] = make(f"struct_{name}", [f"field{index}" for index in range(len(data))])
-    made.__adapt__ = StructType(cls, keys, dict(zip(data, made._fields, strict=True)), dict(fixed))
-    return made
+    """The named tuple that stands for a struct in the compile under way. `data` are the keys of its items."""
+    if (key := (cls, keys, data, fixed)) not in compiler.tuple_classes:
+        # Not the fields' own names, which a tuple's members, such as `index`, would hide.
+        struct = StructType(cls, keys, {field: f"field{index}" for index, field in enumerate(data)}, dict(fixed))
+        # Numba builds symbol names from the class's name, so no two structs may have the same one at once.
+        names = (f"struct_{re.sub(r'[^A-Za-z0-9]', '_', cls.__name__)}_{number}" for number in itertools.count())
+        name = next(name for name in names if by_name.setdefault(name, struct) is struct)
+        compiler.cleanup.callback(by_name.pop, name)
+        made = compiler.tuple_classes[key] = _named_tuple(name, tuple(struct.slots.values()))
+        made.__adapt__ = struct
+        compiler.cleanup.callback(delattr, made, "__adapt__")
+    return compiler.tuple_classes[key]
 
 
-def enum_class(cls: type) -> Any:
-    return tuple_class(cls, ("code",), ("code",), ())
+_named_tuple: Any = functools.lru_cache(maxsize=1024)(collections.namedtuple)
+
+
+def enum_class(compiler: Compiler, cls: type) -> Any:
+    return tuple_class(compiler, cls, ("code",), ("code",), ())
 
 
 def struct_type_of(numba_type: Any) -> StructType | None:
@@ -97,7 +106,7 @@ def numba_type(compiler: Compiler, arg_type: ArgType) -> Any:
         case ScalarType(dtype, None):
             return from_dtype(dtype)
         case ScalarType(dtype, type() as cls) if enum_codes.is_coded(cls):
-            return types.BaseTuple.from_types([from_dtype(dtype)], enum_class(cls))
+            return types.BaseTuple.from_types([from_dtype(dtype)], enum_class(compiler, cls))
         case ScalarType(dtype, type() as cls):
             return (types.IntEnumMember if issubclass(cls, int) else types.EnumMember)(cls, from_dtype(dtype))
         case Group(cls, children) if is_plain_tuple(arg_type):
@@ -107,6 +116,6 @@ def numba_type(compiler: Compiler, arg_type: ArgType) -> Any:
             fixed = {key: child for key, child in children.items() if isinstance(child, Constant | Unreadable)}
             data = {key: numba_type(compiler, child) for key, child in children.items() if key not in fixed}
             return types.BaseTuple.from_types(
-                list(data.values()), tuple_class(cls, keys, tuple(data), tuple(fixed.items()))
+                list(data.values()), tuple_class(compiler, cls, keys, tuple(data), tuple(fixed.items()))
             )
     return types.none
