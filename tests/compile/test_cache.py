@@ -1,14 +1,19 @@
 """`cache=True`. Each program is run afresh in this process, as it would be in a new one."""
 
+import os
 import subprocess
 import sys
+import time
 import types
+from pathlib import Path
 
+import numpy as np
 import pytest
 from numba import cuda
 
-from adapt import KernelError, adapt, kernel
+from adapt import AdaptError, KernelError, adapt, kernel
 from adapt._compile import compilers, exceptions
+from adapt._compile.cache import disk
 from tests.common import ROOT, S, arange, fetch
 
 PROGRAM = """\
@@ -90,6 +95,7 @@ EDITS = {
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("ADAPT_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.delenv("ADAPT_CACHE_MB", raising=False)
     monkeypatch.setitem(sys.modules, "settings", types.ModuleType("settings"))
     sys.modules["settings"].BIAS = 0
     return tmp_path / "cache"
@@ -189,5 +195,104 @@ def test_processes_share_the_cache_at_once(folder, tmp_path, monkeypatch):
 
     assert [float(child.communicate()[0]) for child in [start(), start()]] == [RESULT] * 2
     (file,) = folder.iterdir()
-    written = file.stat().st_mtime_ns
-    assert float(start().communicate()[0]) == RESULT and file.stat().st_mtime_ns == written
+    written = file.stat().st_ino
+    assert float(start().communicate()[0]) == RESULT and file.stat().st_ino == written
+
+
+def test_the_key_covers_all_of_adapts_source(monkeypatch):
+    read = []
+    monkeypatch.setattr(Path, "read_bytes", lambda path: read.append(path) or b"")
+    disk._own_version.__wrapped__()
+    assert {"_cpu/ll/grid.ll", "_llvm/toolchain.py"} <= {path.as_posix().rpartition("/adapt/")[2] for path in read}
+
+
+def use(number):
+    """Runs a cached kernel of its own for each number. All have entries of about one size."""
+
+    def body(out):
+        out[0] = number
+
+    out = np.zeros(1)
+    kernel(cache=True)(body)[1, 1](out)
+    assert out[0] == number
+
+
+def age(path, seconds):
+    os.utime(path, (time.time() - seconds,) * 2)
+
+
+def test_the_least_recently_used_entry_goes_first(folder, compiles, monkeypatch):
+    files = []
+    for number in (1, 2, 3):
+        use(number)
+        files += set(folder.iterdir()) - set(files)
+        age(files[-1], 100 - number)
+    monkeypatch.setenv("ADAPT_CACHE_MB", str(3.5 * files[0].stat().st_size / 1e6))
+    use(1)
+    use(4)
+    assert [file.exists() for file in files] == [True, False, True]
+    assert (len(compiles), len(list(folder.iterdir()))) == (4, 3)
+
+
+@pytest.mark.parametrize(("megabytes", "stays"), [(990, True), (1000, False)])
+def test_the_default_limit_is_a_gigabyte(folder, megabytes, stays):
+    folder.mkdir()
+    (old := folder / f"{'a' * 64}.adapt").touch()
+    os.truncate(old, megabytes * 10**6)  # a hole, which takes no room
+    age(old, 100)
+    use(1)
+    assert (old.exists(), len(list(folder.iterdir()))) == (stays, 1 + stays)
+
+
+def test_an_entry_that_cannot_fit_pushes_out_no_other(folder, monkeypatch):
+    folder.mkdir()
+    (small := folder / f"{'a' * 64}.adapt").write_text("small")
+    age(small, 100)
+    monkeypatch.setenv("ADAPT_CACHE_MB", "0.0001")
+    use(1)
+    assert list(folder.iterdir()) == [small]
+
+
+def test_only_our_own_entries_and_abandoned_files_are_deleted(folder, monkeypatch):
+    digest = "a" * 64
+    others = ["notes.txt", "download.part", digest, "my.adapt", f"{digest}.adapt.bak", f"inner/{digest}.adapt"]
+    being_written, abandoned = f"{digest}.adapt.new_1234.part", f"{digest}.adapt.old_1234.part"
+    (folder / "inner").mkdir(parents=True)
+    for name in [*others, being_written, abandoned]:
+        (folder / name).write_text("content")
+        age(folder / name, 10 if name == being_written else 10**6)
+    monkeypatch.setenv("ADAPT_CACHE_MB", "0")
+    use(1)
+    assert {str(path.relative_to(folder)) for path in folder.rglob("*")} == {*others, "inner", being_written}
+
+
+@pytest.mark.parametrize("value", ["lots", "1 GB", "-1", "nan", "inf"])
+def test_a_bad_limit_is_an_error_that_names_the_variable(value, monkeypatch):
+    monkeypatch.setenv("ADAPT_CACHE_MB", value)
+    with pytest.raises(AdaptError, match=f"ADAPT_CACHE_MB: expected a number of megabytes.*got '{value}'"):
+        use(1)
+
+
+CHURN = """
+import sys
+from adapt._compile.cache import disk
+print(flush=True)
+sys.stdin.readline()
+for number in range(400):
+    path = disk.folder() / f"{number % 20:064x}.adapt"
+    assert disk._read(path) in (None, bytes([number % 20]) * 1000)
+    disk._write(path, bytes([number % 20]) * 1000)
+    disk._trim(path.parent, 5000)
+"""
+
+
+def test_processes_may_read_write_and_make_room_at_once(folder, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    children = [subprocess.Popen([sys.executable, "-c", CHURN], **pipes) for _ in range(2)]
+    for child in children:
+        child.stdout.readline()
+    for child in children:
+        child.stdin.close()
+    assert [child.stdout.close() or child.wait() for child in children] == [0, 0]
+    assert sum(file.stat().st_size for file in folder.iterdir()) <= 5000

@@ -1,12 +1,19 @@
-"""Compiled kernels on disk, for `@kernel(cache=True)`. Any file here may be deleted at any time."""
+"""Compiled kernels on disk, for `@kernel(cache=True)`. Any file here may be deleted at any time.
+
+The folder may hold other things too, and several processes may use it at once. They take no lock: at worst two of them
+make room at the same time, and an entry is compiled again.
+"""
 
 import contextlib
 import functools
 import hashlib
+import math
 import os
 import pickle
+import re
 import sys
 import tempfile
+import time
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -17,10 +24,15 @@ import numpy as np
 from adapt._compile import exceptions
 from adapt._compile.cache import dependencies
 from adapt._compile.compiler import Compiler, Request
+from adapt._errors import AdaptError
 from adapt._llvm.reader import Ir
 
 T = TypeVar("T")
 _CHECKSUM_BYTES = 32
+_DEFAULT_MB = 1000
+_OUR_FILE = re.compile(r"[0-9a-f]{64}\.adapt(?P<unfinished>\.\w+\.part)?")
+_ABANDONED_SECONDS = 3600
+"""The age at which an unfinished file's writer is taken to have died."""
 
 
 def folder() -> Path:
@@ -29,11 +41,20 @@ def folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")) / "adapt"
 
 
+def _limit() -> float:
+    """The most bytes that the entries may take together."""
+    given = os.environ.get("ADAPT_CACHE_MB") or _DEFAULT_MB
+    with contextlib.suppress(ValueError):
+        if 0 <= float(given) < math.inf:
+            return float(given) * 1e6
+    raise AdaptError.at("ADAPT_CACHE_MB", "a number of megabytes, 0 or more", repr(given))
+
+
 def cached(compiler: Compiler, request: Request, target: object, build: Callable[[], tuple[T, Ir]]) -> tuple[T, Ir]:
     """What `build` returns, or once returned. `target` is whatever else its result depends on."""
-    name = request.function.__name__
+    name, limit = request.function.__name__, _limit()
     try:
-        path = folder() / _key(compiler, request, target)
+        path = folder() / f"{_key(compiler, request, target)}.adapt"
     except dependencies.Opaque as opaque:
         warnings.warn(f"{name} is not cached: it uses {opaque}, in which a change could go unseen.", stacklevel=1)
         return build()
@@ -45,6 +66,7 @@ def cached(compiler: Compiler, request: Request, target: object, build: Callable
     code, ir = build()
     try:
         _write(path, (code, ir, exceptions.used_by(ir.modules, request.notes.raises), request.notes.functions))
+        _trim(path.parent, limit)
     except (OSError, pickle.PicklingError, AttributeError) as error:
         warnings.warn(f"{name} is not cached: {error}", stacklevel=1)
     return code, ir
@@ -63,7 +85,7 @@ def _key(compiler: Compiler, request: Request, target: object) -> str:
 @functools.cache
 def _own_version() -> str:
     """Of the source, since a checkout changes between releases."""
-    files = sorted(file for file in Path(__file__).parents[1].rglob("*") if file.suffix in (".py", ".ll"))
+    files = sorted(file for file in Path(__file__).parents[2].rglob("*") if file.suffix in (".py", ".ll"))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
@@ -72,6 +94,7 @@ def _read(path: Path) -> Any:
     try:
         data = path.read_bytes()
         if hashlib.sha256(data[_CHECKSUM_BYTES:]).digest() == data[:_CHECKSUM_BYTES]:
+            _mark_used(path)
             return pickle.loads(data[_CHECKSUM_BYTES:])
     except (OSError, ImportError, AttributeError):
         pass
@@ -82,7 +105,7 @@ def _write(path: Path, value: object) -> None:
     data = pickle.dumps(value)
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # A reader sees a whole file or none, however many processes write it at once.
-    descriptor, temporary = tempfile.mkstemp(dir=path.parent, suffix=".part")
+    descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=f"{path.name}.", suffix=".part")
     try:
         with os.fdopen(descriptor, "wb") as file:
             file.write(hashlib.sha256(data).digest() + data)
@@ -90,3 +113,29 @@ def _write(path: Path, value: object) -> None:
     finally:
         with contextlib.suppress(FileNotFoundError):
             os.unlink(temporary)
+
+
+def _mark_used(path: Path) -> None:
+    """In the time of modification, since many file systems keep no time of access."""
+    with contextlib.suppress(OSError):  # the folder may be read-only
+        os.utime(path)
+
+
+def _trim(directory: Path, limit: float) -> None:
+    """Deletes the least recently used entries until the rest fit, and unfinished files that have been abandoned."""
+    entries = []
+    for path in directory.iterdir():
+        if ours := _OUR_FILE.fullmatch(path.name):
+            with contextlib.suppress(OSError):  # another process may have deleted it, or it may be another user's
+                facts = path.lstat()
+                # An entry that could never fit goes at once, and does not push the others out.
+                if not ours["unfinished"] and facts.st_size <= limit:
+                    entries.append((facts.st_mtime_ns, facts.st_size, path))
+                elif not ours["unfinished"] or time.time() - facts.st_mtime > _ABANDONED_SECONDS:
+                    path.unlink()
+    total = 0
+    for _, size, path in sorted(entries, reverse=True):
+        total += size
+        if total > limit:
+            with contextlib.suppress(OSError):
+                path.unlink()
