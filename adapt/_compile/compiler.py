@@ -97,10 +97,6 @@ class Compiler:
         """A module of the Numba that this compiler carries, like `core.ir`."""
         return importlib.import_module(f"{self.package}.{name}")
 
-    def versions(self) -> tuple[str, ...]:
-        """Of the packages that make the IR."""
-        raise NotImplementedError
-
     def device_function(self, function: Any) -> Any:
         """A function, or a dispatcher, as a dispatcher fit for the compile under way."""
         raise NotImplementedError

@@ -37,6 +37,12 @@ def load(name: str) -> Compiler:
     return compiler
 
 
+def versions_of(name: str) -> list[str]:
+    """Of the packages that make a compiler's IR."""
+    distributions = DISTRIBUTIONS[name], *_ALSO_USES[name]
+    return [importlib.import_module(distribution.replace("-", "_")).__version__ for distribution in distributions]
+
+
 def owner(value: Any) -> str | None:
     """The compiler whose `cuda` module, or dispatcher, this is."""
     name = value.__name__ if isinstance(value, types.ModuleType) else ""

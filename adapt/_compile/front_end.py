@@ -8,6 +8,7 @@ from adapt._compile import bytecode, cross_compiler, members
 from adapt._compile.compiler import Compiler
 from adapt._compile.patching import Patch
 from adapt._compile.structs import lower_structs, unroll
+from adapt._compile.structs.rewriter import globals_of
 from adapt._compile.structs.struct_type import struct_type_of
 
 
@@ -49,15 +50,10 @@ def _has_own_length(kind: Any) -> bool:
 
 def _prepare_globals(compiler: Compiler, state: Any) -> None:
     function, undefined = state.func_ir.func_id.func, compiler.internal("core.ir").UNDEFINED
-    for block in state.func_ir.blocks.values():
-        for statement in block.body:
-            node: Any = getattr(statement, "value", None)
-            if type(node).__name__ in ("Global", "FreeVar"):
-                if node.value is undefined or (
-                    type(node).__name__ == "Global" and node.name not in function.__globals__
-                ):
-                    node.value = compiler.request.last_values.get(function, node.name, node.value)
-                node.value = cross_compiler.twin(compiler, node.value)
+    for node in globals_of(state.func_ir):
+        if node.value is undefined or (type(node).__name__ == "Global" and node.name not in function.__globals__):
+            node.value = compiler.request.last_values.get(function, node.name, node.value)
+        node.value = cross_compiler.twin(compiler, node.value)
     unroll.hide_markers(state.func_ir)
 
 

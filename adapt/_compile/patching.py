@@ -48,12 +48,8 @@ def _wrapped(member: Any, replacement: Callable[..., Any]) -> Any:
     return type(member)(either) if isinstance(member, property | staticmethod) else either
 
 
-def _added(name: str, method: Callable[..., Any]) -> property:
-    thread = threading.get_ident()
+def _added(name: str, method: Callable[..., Any]) -> Any:
+    def missing(_: object) -> None:
+        raise AttributeError(name)
 
-    def bound(self: Any) -> Any:
-        if threading.get_ident() != thread:
-            raise AttributeError(name)
-        return types.MethodType(method, self)
-
-    return property(bound)
+    return _wrapped(property(missing), lambda _, instance: types.MethodType(method, instance))

@@ -29,7 +29,7 @@ def block_order(kernel: Function, declared: list[str], order: Dim) -> Dim:
 
 def _shows_order(instruction: Instruction, declared: list[str]) -> bool:
     if instruction.opcode == "call":
-        callee = instruction.callee.strip('"')
+        callee = instruction.callee
         return callee not in declared or callee == "cpu.report" or memory.find(callee) is not None
     if instruction.opcode == "ret":
         return instruction.rest not in ("void", "i32 0", "i32 -2")

@@ -118,7 +118,7 @@ class _Flow:
         if opcode == "alloca":
             return {((), _Variable(function, name, ()))}
         if opcode == "call":
-            return self._call(function, instruction.callee.strip('"'), rest)
+            return self._call(function, instruction.callee, rest)
         if opcode == "phi":
             parts = [reader.last_operands(part)[0] for part in parts]
         given = [self._of(function, part) for part in parts]

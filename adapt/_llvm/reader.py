@@ -46,7 +46,7 @@ class Instruction(NamedTuple):
     def callee(self) -> str:
         """The function that it calls, if it is a call."""
         match = _CALLEE.search(self.rest) if self.opcode == "call" else None
-        return match[1] if match else ""
+        return match[1].strip('"') if match else ""
 
     def match(self, pattern: str) -> tuple[str, ...]:
         """The groups of `pattern`, in which `{}` is a value or a block, or nothing if it differs from `rest`."""

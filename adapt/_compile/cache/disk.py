@@ -21,7 +21,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from adapt._compile import exceptions
+from adapt._compile import compilers, exceptions
 from adapt._compile.cache import dependencies
 from adapt._compile.compiler import Compiler, Request
 from adapt._errors import AdaptError
@@ -76,7 +76,8 @@ def _key(compiler: Compiler, request: Request, target: object) -> str:
     if request.options.get("link"):
         raise dependencies.Opaque("linked code")
     settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
-    setting = compiler.name, compiler.versions(), np.__version__, sys.version, _own_version(), settings, repr(target)
+    versions = compilers.versions_of(compiler.name), np.__version__, sys.version, _own_version()
+    setting = compiler.name, versions, settings, repr(target)
     values = request.arguments, request.debug, sorted(request.options.items()), setting
     overloads = [function for _, function in dependencies.users_overloads(compiler)]  # any may change what a call means
     return dependencies.digest([request.function, *overloads], values)

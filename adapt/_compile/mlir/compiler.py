@@ -1,11 +1,9 @@
 """Compiles with numba-cuda-mlir."""
 
 import contextlib
-import importlib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import numba_cuda_mlir
 from numba_cuda_mlir import cuda, mlir_compiler, mlir_optimization
 from numba_cuda_mlir._mlir import ir
 from numba_cuda_mlir._mlir.passmanager import PassManager
@@ -33,9 +31,6 @@ class Mlir(NumbaCompiler):
     array_data_index = 1
     splits_complex = passes_none = zips_tuples = False
     narrows_integer_math = True
-
-    def versions(self) -> tuple[str, ...]:
-        return numba_cuda_mlir.__version__, importlib.import_module("llvmlite").__version__
 
     def array_parameters(self, view: View) -> tuple[int, ...]:
         by_bytes = view.split_elements or (

@@ -5,7 +5,6 @@ The result is never compiled for a GPU. What no pass here knows is left for the 
 
 import itertools
 import re
-from string import Template
 
 from adapt._compile.mlir.faults import EXIT, REPORT
 from adapt._llvm import reader
@@ -28,22 +27,6 @@ _DECLARATIONS = {
     "vote.sync": f"{_PAIR} (i32, i32, i1)",
     **{f"match.all.sync.{kind}": f"{_PAIR} (i32, {kind})" for kind in ("i32", "i64")},
 }
-_ATOMIC_EXTREME = Template("""
-define internal $kind @mlir.atomic.$extreme.$kind(ptr %at, $kind %value) {
-entry:
-  br label %again
-again:
-  %seen = load atomic i$bits, ptr %at monotonic, align $size
-  %old = bitcast i$bits %seen to $kind
-  %new = call $kind @llvm.$extreme.f$bits($kind %old, $kind %value)
-  %wanted = bitcast $kind %new to i$bits
-  %outcome = cmpxchg ptr %at, i$bits %seen, i$bits %wanted monotonic monotonic
-  %stored = extractvalue { i$bits, i1 } %outcome, 1
-  br i1 %stored, label %done, label %again
-done:
-  ret $kind %old
-}
-""")
 
 
 def translate(text: str) -> Ir:
@@ -53,7 +36,7 @@ def translate(text: str) -> Ir:
     text = _merge_address_spaces(text)
     text = edit_functions(text, lambda function: function.head + _load_shared_addresses(function.body, shared))
     text = edit_functions(text, lambda function: function.head + _end_threads(function, entry))
-    text = _loop_atomic_extremes(_use_older_intrinsics(text))
+    text = _call_atomic_extremes(_use_older_intrinsics(text))
     return Ir((text + f'declare void @"{entry}__exc_helper__"(i32)\n',), entry)
 
 
@@ -118,15 +101,12 @@ def _end_threads(function: Function, entry: str) -> str:
     return re.sub(r", %(\d+) \]", lambda source: f", %{last_part.get(source[1], source[1])} ]", "".join(lines))
 
 
-def _loop_atomic_extremes(text: str) -> str:
-    """LLVM 20 has no `atomicrmw fmaximum` or `fminimum`."""
+def _call_atomic_extremes(text: str) -> str:
+    """LLVM 20 has no `atomicrmw fmaximum` or `fminimum`. The CPU back end defines these functions."""
     operation = r"atomicrmw f(maximum|minimum) (ptr [^,]+), (float|double) ([^ ]+) .*?, align \d+"
     for extreme, kind in {(found[0], found[2]) for found in re.findall(operation, text)}:
-        bits = {"float": 32, "double": 64}[kind]
-        text += _ATOMIC_EXTREME.substitute(extreme=extreme, kind=kind, bits=bits, size=bits // 8)
-        if f"declare {kind} @llvm.{extreme}.f{bits}(" not in text:
-            text += f"declare {kind} @llvm.{extreme}.f{bits}({kind}, {kind})\n"
-    return replace_in_code(text, operation, r"call \3 @mlir.atomic.\1.\3(\2, \3 \4)")
+        text += f"declare {kind} @___numba_atomic_{kind}_{extreme}(ptr, {kind})\n"
+    return replace_in_code(text, operation, r"call \3 @___numba_atomic_\3_\1(\2, \3 \4)")
 
 
 def _use_older_intrinsics(text: str) -> str:

@@ -1,7 +1,6 @@
 """Compiles with numba-cuda."""
 
 import contextlib
-import importlib
 import os
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -34,9 +33,6 @@ class NumbaCuda(NumbaCompiler):
     types = types
     array_data_index = 4
     splits_complex = passes_none = True
-
-    def versions(self) -> tuple[str, ...]:
-        return tuple(importlib.import_module(name).__version__ for name in ("numba", "numba_cuda", "llvmlite"))
 
     def array_parameters(self, view: View) -> tuple[int, ...]:
         return 0, 0, view.size, view.dtype.itemsize, view.ptr, *view.shape, *view.strides

@@ -59,9 +59,8 @@ def constant(code: Rewriter, value: Any, target: Any = None) -> Any:
     if not needs_building(value):
         return code.load(code.as_constant(value), target)
     if isinstance(value, enum.Enum):
-        return code.call(
-            enum_class(code.compiler, type(value)), [code.load(np.int64(enum_codes.code_of(value)))], target
-        )
+        number = code.load(np.int64(enum_codes.code_of(value)))
+        return code.call(enum_class(code.compiler, type(value)), [number], target)
     if isinstance(value, range):
         return code.call(range, [code.load(part) for part in (value.start, value.stop, value.step)], target)
     if isinstance(value, tuple):

@@ -47,9 +47,8 @@ def rebuild(code: Rewriter, variable: Any, kind: Any, target: Any = None) -> Any
         parts |= {key: construct.constant(code, member) for key, member in loose.items()}
         data = tuple(key for key in struct.keys if key in parts)
         fixed = tuple((key, part) for key, part in struct.fixed.items() if key not in loose)
-        return code.call(
-            tuple_class(code.compiler, struct.cls, struct.keys, data, fixed), [parts[key] for key in data], target
-        )
+        made = tuple_class(code.compiler, struct.cls, struct.keys, data, fixed)
+        return code.call(made, [parts[key] for key in data], target)
     if isinstance(kind, code.types.BaseNamedTuple):
         return code.call(kind.instance_class, items, target)
     return code.emit("build_tuple", items, target=target)

@@ -13,7 +13,7 @@ from adapt._compile.compiler import Compiler
 from adapt._compile.structs import desugar, loosening, unroll
 from adapt._compile.structs.desugar import operands
 from adapt._compile.structs.pruning import Pruner
-from adapt._compile.structs.rewriter import Refusal, Rewriter, TypesDiffer, operation
+from adapt._compile.structs.rewriter import Refusal, Rewriter, TypesDiffer, drop_assignments, operation, statements_of
 from adapt._errors import AdaptError
 from adapt._llvm import interrupts
 
@@ -26,16 +26,15 @@ def remove_structs(compiler: Compiler, state: Any) -> None:
     earlier = diagnostics.suspect.found
     trial = _last_trial(compiler, state)
     func_ir, code = state.func_ir, trial.code
-    for block in func_ir.blocks.values():
-        for statement in block.body:
-            if refusal := trial.refusals.get(id(statement)):
-                raise diagnostics.typing_error(compiler, refusal, statement.loc)
+    for statement in statements_of(func_ir):
+        if refusal := trial.refusals.get(id(statement)):
+            raise diagnostics.typing_error(compiler, refusal, statement.loc)
     _check_results(code)
     for block in func_ir.blocks.values():
         block.body = [new for old in block.body for new in trial.rewritten.get(id(old)) or [old]]
     _drop_unused_constants(code, func_ir)
     _refuse_constants_without_a_type(code)
-    kept = {id(statement) for statement in _statements(func_ir)}
+    kept = {id(statement) for statement in statements_of(func_ir)}
     diagnostics.suspect.found = next((found for key, found in trial.failures.items() if key in kept), earlier)
     _refresh(compiler, func_ir)
 
@@ -67,12 +66,8 @@ def _refresh(compiler: Compiler, func_ir: Any) -> None:
     compiler.internal("core.postproc").PostProcessor(func_ir).run()
 
 
-def _statements(func_ir: Any) -> list[Any]:
-    return [statement for block in func_ir.blocks.values() for statement in block.body]
-
-
 def _results(func_ir: Any) -> list[Any]:
-    return [s for s in _statements(func_ir) if operation(s) == "cast"]
+    return [s for s in statements_of(func_ir) if operation(s) == "cast"]
 
 
 class _Trial:
@@ -156,22 +151,16 @@ class _Trial:
 
 def _drop_unused_constants(code: Rewriter, func_ir: Any) -> None:
     """Numba could not type some of them: a struct's class, an enum of strings, `grid1`."""
-    while True:
-        used = {v.name for block in func_ir.blocks.values() for s in block.body for v in operands(s)}
-        dead = (code.known.keys() | code.parts_of_constants) - used
-        before = sum(len(block.body) for block in func_ir.blocks.values())
-        for block in func_ir.blocks.values():
-            block.body = [
-                s for s in block.body
-                if type(s).__name__ != "Assign" or s.target.name not in dead or type(s.value).__name__ == "Arg"
-            ]  # fmt: skip
-        if sum(len(block.body) for block in func_ir.blocks.values()) == before:
-            return
+    arguments = {s.target.name for s in statements_of(func_ir) if type(getattr(s, "value", None)).__name__ == "Arg"}
+    constants = (code.known.keys() | code.parts_of_constants) - arguments
+    while dead := constants - {variable.name for s in statements_of(func_ir) for variable in operands(s)}:
+        drop_assignments(func_ir, dead)
+        constants -= dead
 
 
 def _refuse_constants_without_a_type(code: Rewriter) -> None:
     """Numba would say only that some name is not defined."""
-    for statement in _statements(code.func_ir):
+    for statement in statements_of(code.func_ir):
         is_constant = type(statement).__name__ == "Assign" and statement.target.name in code.static & code.known.keys()
         if is_constant and type(statement.value).__name__ == "Global" and code.type_of(statement.target) is None:
             expected = "a number, an enum, a range, a function, or a tuple or a struct of them"

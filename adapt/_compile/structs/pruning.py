@@ -5,7 +5,7 @@ from typing import Any
 
 from adapt._compile import diagnostics
 from adapt._compile.structs.desugar import operands
-from adapt._compile.structs.rewriter import Refusal, Rewriter, operation
+from adapt._compile.structs.rewriter import Refusal, Rewriter, operation, statements_of
 
 
 class Pruner:
@@ -21,7 +21,7 @@ class Pruner:
     def prune(self, code: Rewriter, refused: Container[int]) -> bool:
         """`refused` has the ids of the statements that cannot compile. Returns whether a branch has gone."""
         blocks = code.func_ir.blocks
-        assignments = {s.target.name: s for b in blocks.values() for s in b.body if type(s).__name__ == "Assign"}
+        assignments = {s.target.name: s for s in statements_of(code.func_ir) if type(s).__name__ == "Assign"}
         unsettled = {name for name, s in assignments.items() if _is_unsettled(code, s, id(s) in refused)}
         doubts = {
             label: _sources(block.terminator.cond, assignments) & unsettled

@@ -2,7 +2,7 @@
 
 import copy
 import types
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any
 
 from adapt._compile import members
@@ -166,6 +166,21 @@ class Rewriter:
         for variable in variables:
             if variable.name in self.receivers:
                 raise Refusal(self.path(self.receivers[variable.name]), "a call of its method", "the method as a value")
+
+
+def statements_of(func_ir: Any) -> list[Any]:
+    return [statement for block in func_ir.blocks.values() for statement in block.body]
+
+
+def drop_assignments(func_ir: Any, names: Container[str]) -> None:
+    for block in func_ir.blocks.values():
+        block.body = [s for s in block.body if type(s).__name__ != "Assign" or s.target.name not in names]
+
+
+def globals_of(func_ir: Any) -> list[Any]:
+    """The nodes that read a global or a closure variable."""
+    nodes = [getattr(statement, "value", None) for statement in statements_of(func_ir)]
+    return [node for node in nodes if type(node).__name__ in ("Global", "FreeVar")]
 
 
 def operation(statement: Any) -> str | None:

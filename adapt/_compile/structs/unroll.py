@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from adapt._compile.structs.rewriter import Rewriter, copied, operation
+from adapt._compile.structs.rewriter import Rewriter, copied, drop_assignments, globals_of, operation, statements_of
 from adapt._compile.structs.struct_type import struct_type_of
 
 _LONGEST_RANGE = 1024
@@ -35,10 +35,8 @@ def is_marker(function: Any) -> bool:
 
 def hide_markers(func_ir: Any) -> None:
     """Unless the function has a list, which only Numba can unroll."""
-    nodes = [getattr(statement, "value", None) for block in func_ir.blocks.values() for statement in block.body]
-    named = [node for node in nodes if node is not None and type(node).__name__ in ("Global", "FreeVar")]
-    if not any(getattr(node, "op", None) == "build_list" for node in nodes):
-        for node in named:
+    if not any(operation(statement) == "build_list" for statement in statements_of(func_ir)):
+        for node in globals_of(func_ir):
             if is_marker(node.value):
                 node.value = unrolled
 
@@ -67,7 +65,7 @@ def unroll_one(code: Rewriter) -> bool:
 class _Function:
     def __init__(self, code: Rewriter) -> None:
         self.code, self.blocks = code, code.func_ir.blocks
-        self.statements = [statement for block in self.blocks.values() for statement in block.body]
+        self.statements = statements_of(code.func_ir)
         self.definitions = {s.target.name: s.value for s in self.statements if type(s).__name__ == "Assign"}
         picks = [s.value for s in self.statements if operation(s) == "getitem" and self._is_mixed(s.value.value)]
         self.indices = self._sources(
@@ -170,8 +168,7 @@ class _Function:
         if self._is_used_outside(set(items.iterators), dropped):
             return False
         dropped.update(items.iterators)
-        for each in self.blocks.values():
-            each.body = [s for s in each.body if type(s).__name__ != "Assign" or s.target.name not in dropped]
+        drop_assignments(self.code.func_ir, dropped)
         self._leave_ssa()
         self._repeat(header, items, pair["pair_first"])
         # numba-cuda-mlir's translator for a GPU needs each value defined in an earlier block than its uses.

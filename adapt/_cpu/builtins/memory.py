@@ -20,28 +20,29 @@ def _read_modify_write(operation: str, b: Builder, pointer: Value, value: Value)
     return b.atomic_rmw(operation, pointer, value, "monotonic")
 
 
-def _replace_if(wins: Callable[[Builder, Value, Value], Value], b: Builder, pointer: Value, new: Value) -> Value:
-    """Atomically stores the float `new` if `wins(new, old)`, and gives `old`."""
+def _update(choose: Callable[[Builder, Value, Value], Value], b: Builder, pointer: Value, new: Value) -> Value:
+    """Atomically stores the float `choose(new, old)`, unless that is there already, and gives `old`."""
     bits = I32 if new.type == F32 else I64
     attempt, swap, done = (b.append_basic_block(name) for name in ("attempt", "swap", "done"))
     b.branch(attempt)
     b.position_at_end(attempt)
     seen = b.load_atomic(pointer, "monotonic", bits.width // 8, typ=bits)
     old = b.bitcast(seen, new.type)
-    b.cbranch(wins(b, new, old), swap, done)
+    wanted = b.bitcast(choose(b, new, old), bits)
+    b.cbranch(b.icmp_unsigned("!=", wanted, seen), swap, done)
     b.position_at_end(swap)
-    outcome = b.cmpxchg(pointer, seen, b.bitcast(new, bits), "monotonic", "monotonic")
+    outcome = b.cmpxchg(pointer, seen, wanted, "monotonic", "monotonic")
     b.cbranch(b.extract_value(outcome, 1), done, attempt)
     b.position_at_end(done)
     return old
 
 
-def _beats(comparison: str, b: Builder, new: Value, old: Value) -> Value:
-    return b.fcmp_ordered(comparison, new, old)
+def _winner(comparison: str, b: Builder, new: Value, old: Value) -> Value:
+    return b.select(b.fcmp_ordered(comparison, new, old), new, old)
 
 
-def _beats_or_replaces_nan(comparison: str, b: Builder, new: Value, old: Value) -> Value:
-    return b.and_(b.not_(b.is_nan(new)), b.fcmp_unordered(comparison, new, old))
+def _winner_or_number(comparison: str, b: Builder, new: Value, old: Value) -> Value:
+    return b.select(b.and_(b.not_(b.is_nan(new)), b.fcmp_unordered(comparison, new, old)), new, old)
 
 
 def _load(b: Builder, pointer: Value) -> Value:
@@ -60,10 +61,13 @@ _ATOMICS: dict[str, Definition] = {
     "sub": partial(_read_modify_write, "fsub"),
     "inc": partial(_read_modify_write, "uinc_wrap"),
     "dec": partial(_read_modify_write, "udec_wrap"),
-    "max": partial(_replace_if, partial(_beats, ">")),
-    "min": partial(_replace_if, partial(_beats, "<")),
-    "nanmax": partial(_replace_if, partial(_beats_or_replaces_nan, ">")),
-    "nanmin": partial(_replace_if, partial(_beats_or_replaces_nan, "<")),
+    "max": partial(_update, partial(_winner, ">")),
+    "min": partial(_update, partial(_winner, "<")),
+    "nanmax": partial(_update, partial(_winner_or_number, ">")),
+    "nanmin": partial(_update, partial(_winner_or_number, "<")),
+    # For numba-cuda-mlir, where NaN wins.
+    "maximum": partial(_update, lambda b, new, old: b.intrinsic("maximum", old, new)),
+    "minimum": partial(_update, lambda b, new, old: b.intrinsic("minimum", old, new)),
 }
 
 _OTHERS: dict[str, Definition] = {
