@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from adapt import KernelError, kernel
+from adapt._compile.structs import struct_type
 
 pytest.importorskip("numba_cuda_mlir", minversion="0.6.1")
 
@@ -76,6 +77,9 @@ def outcome(body, compiled):
         (kernel(scope["k"], compiler="mlir")[1, 1] if compiled else scope["k"])(*scope["arguments"], out)
     except ValueError as error:
         return "the reason" in str(error), "negative" in str(error)
+    finally:
+        # The compiler keeps a model for each type, which the next compile must make afresh.
+        struct_type._named_tuple.cache_clear()
     return out.item()
 
 
