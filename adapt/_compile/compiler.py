@@ -1,5 +1,7 @@
-"""The interface that each Numba CUDA compiler's adapter implements."""
+"""What adapt asks of a compiler, and the interface through which it asks."""
 
+import contextlib
+import importlib
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -7,6 +9,7 @@ from typing import Any
 
 from adapt._abi.arg_types import ArgType
 from adapt._arrays.view import View
+from adapt._compile.exceptions import Raise
 from adapt._cuda.function import Binary
 from adapt._llvm.reader import Ir
 
@@ -17,6 +20,8 @@ class Notes:
 
     functions: set[str] = field(default_factory=set)
     """The qualified names of the methods and device functions that it took in."""
+    raises: dict[int, Raise] = field(default_factory=dict)
+    """The exceptions in its code, by number. They stay in `exceptions.table` while they are held here."""
     builds_read_only: bool = False
     """Whether the kernel builds a struct with a read-only array."""
     read_only_marks: dict[int, str] | None = None
@@ -38,7 +43,7 @@ class LastValues:
 
 @dataclass(frozen=True)
 class Request:
-    """One specialisation to compile."""
+    """One specialisation to compile: a function, the types of its arguments, and the options."""
 
     function: Callable[..., Any]
     arguments: tuple[ArgType, ...]
@@ -60,11 +65,20 @@ def carveout_percent(options: Mapping[str, Any]) -> int | None:
 
 
 class Compiler:
-    """All that the rest of adapt knows of a compiler."""
+    """A Numba CUDA compiler, as the rest of adapt sees it. `compilers.load` gives the one instance of each.
+
+    Importing this class imports no compiler, so the passes that `NumbaCompiler` runs can name it.
+    """
 
     name: str
+    package: str
+    """The package that holds its copy of Numba's front end."""
     request: Request
     """That of the compile under way."""
+    cleanup: contextlib.ExitStack
+    """What is to be undone when the compile under way ends."""
+    tuple_classes: dict[Any, Any]
+    """The named tuples that stand for its structs."""
     cuda: Any
     """The module that kernels know as `cuda`."""
     types: Any
@@ -81,11 +95,7 @@ class Compiler:
 
     def internal(self, name: str) -> Any:
         """A module of the Numba that this compiler carries, like `core.ir`."""
-        raise NotImplementedError
-
-    def versions(self) -> tuple[str, ...]:
-        """Of the packages that make the IR."""
-        raise NotImplementedError
+        return importlib.import_module(f"{self.package}.{name}")
 
     def device_function(self, function: Any) -> Any:
         """A function, or a dispatcher, as a dispatcher fit for the compile under way."""
@@ -102,10 +112,12 @@ class Compiler:
         return self.types.Array(element, ndim, order)
 
     def host_ir(self, request: Request) -> Ir:
+        """The IR for the CPU back end. It needs no GPU."""
         raise NotImplementedError
 
     def ptx(self, request: Request, cc: tuple[int, int]) -> str:
         raise NotImplementedError
 
     def binary(self, request: Request, cc: tuple[int, int]) -> tuple[Binary, Ir]:
+        """The cubin for a GPU of compute capability `cc`, and the IR that it was made from."""
         raise NotImplementedError

@@ -8,7 +8,7 @@ from llvmlite import binding
 
 from adapt._errors import KernelError
 from adapt._llvm import interrupts
-from adapt._llvm.inlining import always_inline
+from adapt._llvm.editing import always_inline
 
 # llvmlite's ModuleRef, which has no type information.
 Module: TypeAlias = Any
@@ -24,9 +24,14 @@ def processor() -> str:
 
 
 class Toolchain:
-    """LLVM for one compilation. Its modules, types and constants last until the end of its `with` block."""
+    """LLVM for one compilation. Its modules, types and constants last until the end of its `with` block.
 
-    def __init__(self) -> None:
+    Args:
+        for_host: Whether modules are to run here. If not, they keep their own target and are only for reading.
+    """
+
+    def __init__(self, for_host: bool = True) -> None:
+        self._for_host = for_host
         _initialize()
         self._context = binding.create_context()
         self._machine = binding.Target.from_triple(binding.get_process_triple()).create_target_machine(
@@ -48,14 +53,15 @@ class Toolchain:
             resource.close()
 
     def parse(self, text: str) -> Module:
-        """A verified module for the host."""
+        """A module. One for the host gets its target, and is verified."""
         interrupts.deliver()
         # The parser needs the layout, since it fixes the alignment of each load and store.
         target = f'target triple = "{self._machine.triple}"\ntarget datalayout = "{self._layout}"\n'
         try:
-            module = binding.parse_assembly(target + text, self._context)
+            module = binding.parse_assembly(target + text if self._for_host else text, self._context)
             self._modules.append(module)
-            module.verify()
+            if self._for_host:
+                module.verify()
         except RuntimeError as error:
             raise _invalid(error) from error
         return module
@@ -76,28 +82,28 @@ class Toolchain:
         for symbol in (*linked.functions, *linked.global_variables):
             if not symbol.is_declaration:
                 symbol.linkage = "external" if symbol.name == root else "internal"
-        self._run(linked, "global_dead_code_eliminate", "instruction_namer")
+        self.run(linked, "global_dead_code_eliminate", "instruction_namer")
         return linked
 
     def inline(self, module: Module, keep: Container[str]) -> Module:
         """A copy in which every function is inlined but those in `keep` and those that are recursive."""
         module = self.parse(always_inline(str(module), keep))
-        self._run(module, "always_inliner", "global_dead_code_eliminate")
+        self.run(module, "always_inliner", "global_dead_code_eliminate")
         return module
 
     def simplify(self, module: Module, root: str) -> Module:
         """A copy that is ready for analysis, with all inlined into `root` and variables in named registers."""
         module = self.inline(module, keep=[root])
         # Numba loads a whole struct to read one field. Until that is combined, SROA is quadratic in the fields.
-        self._run(module, "instruction_combine")
+        self.run(module, "instruction_combine")
         # Numba keeps a pointer to a range's counter in a variable, so the counter needs the second round.
-        self._run(module, *("sroa", "instruction_combine", "simplify_cfg") * 2, "instruction_namer")
+        self.run(module, *("sroa", "instruction_combine", "simplify_cfg") * 2, "instruction_namer")
         return module
 
     def optimise(self, module: Module) -> None:
         """Runs the O3 pipeline, which also splits coroutines."""
         builder = self._pass_builder()
-        builder.getModulePassManager().run(module, builder)
+        _run_and_free(builder.getModulePassManager(), module, builder)
 
     def emit(self, module: Module) -> bytes:
         """The module as a relocatable object file."""
@@ -108,11 +114,12 @@ class Toolchain:
         module = self.parse(f"@probe = external global {type_name}")
         return int(self._layout.get_abi_size(module.get_global_variable("probe").global_value_type))
 
-    def _run(self, module: Module, *passes: str) -> None:
+    def run(self, module: Module, *passes: str) -> None:
+        """Runs passes, each named as in llvmlite's `add_<name>_pass`."""
         manager = binding.create_new_module_pass_manager()
         for name in passes:
             getattr(manager, f"add_{name}_pass")()
-        manager.run(module, self._pass_builder())
+        _run_and_free(manager, module, self._pass_builder())
 
     def _pass_builder(self) -> Any:
         options = binding.create_pipeline_tuning_options(speed_level=3)
@@ -136,6 +143,13 @@ class Loaded:
         self._jit = binding.create_lljit_compiler(use_jit_link=True, suppress_errors=True)
         self._library = builder.export_symbol(export).link(self._jit, "kernel")
         self.address: int = self._library[export]
+
+
+def _run_and_free(manager: Any, module: Module, builder: Any) -> None:
+    manager.run(module, builder)
+    # llvmlite never frees a pass manager: the empty `_dispose` of its first base class hides that of the second.
+    binding.NewPassManager._dispose(manager)
+    manager.detach()
 
 
 @functools.cache

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from adapt import KernelError, kernel
+from adapt._compile.structs import struct_type
 
 pytest.importorskip("numba_cuda_mlir", minversion="0.6.1")
 
@@ -45,25 +46,25 @@ def skip(original, *args, **kwargs):
 OPTIONAL = "p = None\nif n: p = vs[0]\nif p is not None: out[0] = p.y"
 
 REPAIRS = {
-    "repairs._length": (skip, "out[0] = len(m)"),
-    "repairs._membership": (skip, "out[0] = n in (m.shape[0], n)"),
-    "repairs._store": (skip, "out[0] = 1 if m.shape[1] else 2"),
-    "tuples._call": (skip, "out[0] = V(n, 2).x"),
-    "tuples._iterate": (skip, "for v in vs: out[0] += v.y"),
-    "tuples._allocate": (skip, "t = vs\nif n: t = (vs[1], vs[0])\nout[0] = t[0].x"),
-    "tuples._operands": (skip, "out[0] = One(n).unless((n, nothing))"),
-    "tuples._call_device_function": (skip, "out[0] = One(n).same().x"),
-    "tuples._index": (skip, "a = [1, 2]\nfor v in literal_unroll(((1, n), (n, 2.0, 3))): out[0] += v[0]"),
-    "optionals._model": (skip, OPTIONAL),
-    "optionals._pack": (skip, OPTIONAL),
-    "optionals._unpack": (skip, OPTIONAL),
-    "optionals._statement": (skip, OPTIONAL),
-    "optionals._store": (skip, "p = nothing\nif n: p = None\nout[0] = One(n).unless((n, p))"),
+    "repairs.length": (skip, "out[0] = len(m)"),
+    "repairs.membership": (skip, "out[0] = n in (m.shape[0], n)"),
+    "repairs.store": (skip, "out[0] = 1 if m.shape[1] else 2"),
+    "tuples.build_named": (skip, "out[0] = V(n, 2).x"),
+    "tuples.iterate": (skip, "for v in vs: out[0] += v.y"),
+    "tuples.allocate": (skip, "t = vs\nif n: t = (vs[1], vs[0])\nout[0] = t[0].x"),
+    "tuples.call_operands": (skip, "out[0] = One(n).unless((n, nothing))"),
+    "tuples.call_device_function": (skip, "out[0] = One(n).same().x"),
+    "tuples.pick_item": (skip, "a = [1, 2]\nfor v in literal_unroll(((1, n), (n, 2.0, 3))): out[0] += v[0]"),
+    "optionals.make_model": (skip, OPTIONAL),
+    "optionals.pack": (skip, OPTIONAL),
+    "optionals.unpack": (skip, OPTIONAL),
+    "optionals.lower_statement": (skip, OPTIONAL),
+    "optionals.store": (skip, "p = nothing\nif n: p = None\nout[0] = One(n).unless((n, p))"),
     "operands._binary": (lambda *_: {}, "out[0] = u < np.float32(1)"),
     "operands._arguments": (lambda lower, call, result: list(call.args), "out[0] = len(m[0, :u])"),
     "operands.with_casts": (lambda lower, statement: statement, "m[0, 0] = u\nout[0] = m[0, 0]"),
-    "faults._lower_raise": (skip, "if n: raise ValueError('the reason')"),
-    "faults._set_error": (lambda report, *rest: skip(*rest), "out[0] = One(n).checked()"),
+    "faults.lower_raise": (skip, "if n: raise ValueError('the reason')"),
+    "faults.set_error": (lambda report, *rest: skip(*rest), "out[0] = One(n).checked()"),
     "indexing.lower_indexed": (lambda *_: False, "out[0] = m[1:9, -3:].shape[0] + m.shape[n + 2]"),
 }
 """For each, what takes its place when it is off, and a body that needs it."""
@@ -76,6 +77,9 @@ def outcome(body, compiled):
         (kernel(scope["k"], compiler="mlir")[1, 1] if compiled else scope["k"])(*scope["arguments"], out)
     except ValueError as error:
         return "the reason" in str(error), "negative" in str(error)
+    finally:
+        # The compiler keeps a model for each type, which the next compile must make afresh.
+        struct_type._named_tuple.cache_clear()
     return out.item()
 
 
