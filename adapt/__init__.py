@@ -19,7 +19,9 @@ from adapt._errors import (
     TransferWarning,
 )
 from adapt._operations.convert import adapt
+from adapt._operations.describe import describe
 from adapt._operations.storage import register_storage
+from adapt._operations.swap import swap
 from adapt._schema.annotations import A, Array, DeviceArray, f32, f64, i32, i64, u32, u64
 from adapt._schema.checking import check
 from adapt._schema.decorator import struct
@@ -32,21 +34,14 @@ _row_stack.supply_when_needed()
 if _typing.TYPE_CHECKING:
     from adapt._launch.graph import graph
     from adapt._launch.kernel import kernel
-    from adapt._operations.describe import describe
-    from adapt._operations.swap import swap
 else:
     # These are half the time of an import, so a program that only declares and moves structs is spared them.
-    _ON_FIRST_USE = {
-        "describe": "_operations.describe",
-        "graph": "_launch.graph",
-        "kernel": "_launch.kernel",
-        "swap": "_operations.swap",
-    }
+    _ON_FIRST_USE = "graph", "kernel"
 
     def __getattr__(name: str) -> object:
         if name not in _ON_FIRST_USE:
             raise AttributeError(f"module 'adapt' has no attribute {name!r}")
-        return globals().setdefault(name, getattr(_importlib.import_module(f"adapt.{_ON_FIRST_USE[name]}"), name))
+        return globals().setdefault(name, getattr(_importlib.import_module(f"adapt._launch.{name}"), name))
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *_ON_FIRST_USE})

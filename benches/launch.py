@@ -122,7 +122,7 @@ def pass_tensors_off_as_on_gpu() -> None:
     def on_gpu(array: Any, view: Any = TORCH.view) -> View:
         return replace(view(array), device=0, stream_ordered=True)
 
-    vars(TORCH).update(view=on_gpu, current_stream=lambda _: 0, stream_finder=lambda _: functools.partial(int, 0))
+    vars(TORCH).update(view=on_gpu, stream_finder=lambda _: functools.partial(int, 0))
 
 
 def main() -> None:

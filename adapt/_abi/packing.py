@@ -2,22 +2,28 @@
 
 import struct
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from adapt._abi.arg_types import ArgType, ArrayType, Constant, Group, ScalarType
 from adapt._arrays.view import View
 from adapt._tree.paths import Keys
 
 
-class Convention(Protocol):
+class Convention:
     """How one compiler passes its arguments."""
 
     array_data_index: int
+    """Which of an array's parameters is its data pointer."""
+    array_header: int
+    """How many parameters an array has besides its shape and its strides."""
     splits_complex: bool
+    """Whether a complex number is two parameters."""
     passes_none: bool
+    """Whether None is a parameter, a null pointer."""
 
-    def array_parameters(self, view: View) -> tuple[int, ...]: ...
-    def array_parameter_count(self, ndim: int) -> int: ...
+    def array_parameters(self, view: View) -> tuple[int, ...]:
+        """The 8-byte parameters that stand for an array."""
+        raise NotImplementedError
 
 
 class Row(NamedTuple):
@@ -51,7 +57,7 @@ class PackingTable:
                     self._add((*keys, key), child)
         elif isinstance(arg_type, ArrayType):
             self.data_parameters[len(self.parameters) + self._convention.array_data_index] = keys
-            count = self._convention.array_parameter_count(arg_type.ndim)
+            count = self._convention.array_header + 2 * arg_type.ndim
             self.rows[keys] = Row(self._reserve(count, 8, 8), 8 * count, arg_type)
         elif isinstance(arg_type, ScalarType):
             size, count = arg_type.dtype.itemsize, 1 + (arg_type.dtype.kind == "c" and self._convention.splits_complex)

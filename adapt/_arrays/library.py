@@ -1,6 +1,5 @@
 """What adapt needs from an array library, and the libraries that it knows."""
 
-import functools
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from adapt._arrays.view import View
 from adapt._cuda import devices
-from adapt._cuda.streams import Stream
+from adapt._cuda.streams import Stream, normalise
 from adapt._errors import Unusable
 
 Unchanged = Callable[[Any], bool]
@@ -46,14 +45,14 @@ class ArrayLibrary:
         return tuple(array.shape), array.dtype
 
     def current_stream(self, device: int) -> int:
-        return 0
+        return normalise(self.stream_finder(device)())
 
     def note_use(self, views: Sequence[View], stream: Stream) -> None:
         """Tells the library's allocator of work on these arrays that is now queued on a stream other than theirs."""
 
     def stream_finder(self, device: int) -> Callable[[], int]:
-        """`current_stream` at the least cost. The legacy default stream may be 0 or 1."""
-        return functools.partial(self.current_stream, device)
+        """A quick function that gives the library's current stream. The legacy default stream may be 0 or 1."""
+        return lambda: 0
 
 
 class TargetLibrary(ArrayLibrary):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from adapt._abi.arg_types import ArgType
-from adapt._arrays.view import View
+from adapt._abi.packing import Convention
 from adapt._compile.exceptions import Raise
 from adapt._cuda.function import Binary
 from adapt._llvm.reader import Ir
@@ -64,7 +64,7 @@ def carveout_percent(options: Mapping[str, Any]) -> int | None:
     return {"default": -1, "maxl1": 0, "maxshared": 100}[carveout.lower()] if isinstance(carveout, str) else carveout
 
 
-class Compiler:
+class Compiler(Convention):
     """A Numba CUDA compiler, as the rest of adapt sees it. `compilers.load` gives the one instance of each.
 
     Importing this class imports no compiler, so the passes that `NumbaCompiler` runs can name it.
@@ -82,12 +82,6 @@ class Compiler:
     cuda: Any
     """The module that kernels know as `cuda`."""
     types: Any
-    array_data_index: int
-    """Which of an array's parameters is its data pointer."""
-    splits_complex: bool
-    """Whether a complex number is two parameters."""
-    passes_none: bool
-    """Whether None is a parameter, a null pointer."""
     zips_tuples = True
     """Whether it can lower `zip` and `enumerate`."""
     narrows_integer_math = False
@@ -99,13 +93,6 @@ class Compiler:
 
     def device_function(self, function: Any) -> Any:
         """A function, or a dispatcher, as a dispatcher fit for the compile under way."""
-        raise NotImplementedError
-
-    def array_parameters(self, view: View) -> tuple[int, ...]:
-        """The 8-byte parameters that stand for an array."""
-        raise NotImplementedError
-
-    def array_parameter_count(self, ndim: int) -> int:
         raise NotImplementedError
 
     def array_type(self, element: Any, ndim: int, order: str, split_elements: bool) -> Any:

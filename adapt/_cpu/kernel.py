@@ -8,7 +8,7 @@ from adapt._cpu import printing, shapes
 from adapt._cpu.abi import MAX_REGIONS, PRINT_SYMBOL, WORK_SYMBOL, Launch, ObjectCode, Stop, Work
 from adapt._cpu.pool import POOL, Job, cores
 from adapt._cuda.limits import Dim
-from adapt._errors import DeviceError, KernelError, LaunchError
+from adapt._errors import DeviceError, KernelError
 from adapt._llvm.toolchain import Loaded, processor
 
 # Waking workers takes tens of microseconds, so the caller does this much work without them.
@@ -77,12 +77,11 @@ class HostKernel:
     def run(self, params: bytes, grid: Dim, block: Dim, shared_bytes: int = 0) -> Fault | None:
         """Runs a launch to its end, without the GIL. Any thread may call this at any time.
 
+        The caller has held the shape to CUDA's limits, and packed `size` bytes.
+
         Raises:
             KernelError: Threads deadlocked, or misused a barrier or a warp operation.
-            LaunchError: The shape is invalid, or `params` is too short.
         """
-        if len(params) < self.size:
-            raise LaunchError.at("params", f"{self.size} bytes", f"{len(params)} bytes")
         fresh, blocks, threads = _plan(grid, block, shared_bytes)
         if not blocks:
             return None
@@ -111,7 +110,6 @@ class HostKernel:
 @functools.lru_cache(maxsize=256)
 def _plan(grid: Dim, block: Dim, shared_bytes: int) -> tuple[bytes, int, int]:
     """A launch's record as it begins, and its numbers of blocks and of threads."""
-    shapes.check(grid, block, shared_bytes)
     blocks = prod(map(int, grid))
     regions = max(min(cores(), MAX_REGIONS, blocks), 1)
     chunk = min(max(blocks // (cores() * _CLAIMS_PER_CORE), 1), _MAX_CHUNK)

@@ -1,9 +1,9 @@
-"""Launch shapes: which are valid, and which suits the CPU."""
+"""The launch shape that suits the CPU, and arithmetic on shapes."""
 
 from math import prod
 
 from adapt._cuda.limits import MAX_BLOCK, MAX_GRID, MAX_THREADS, Dim
-from adapt._errors import LaunchError, Problem
+from adapt._errors import LaunchError
 
 # Small launches get small blocks, so that there are enough of them to share out. This is not the number
 # of cores, so that a kernel sees the same shape on every machine.
@@ -11,7 +11,6 @@ _WANTED_BLOCKS = 64
 _MIN_THREADS = 32
 # Rows of a multiple of this are whole vectors, with no threads left over to run one by one.
 _VECTOR_THREADS = 32
-_MAX_SHARED_BYTES = 2**31 - 1
 
 
 def cover(shape: Dim, order: Dim) -> tuple[Dim, Dim]:
@@ -31,19 +30,6 @@ def cover(shape: Dim, order: Dim) -> tuple[Dim, Dim]:
     if prod(block) > MAX_THREADS or z > MAX_BLOCK[2]:
         raise LaunchError.at("shape", "a shape that one CUDA grid can cover", str(shape))
     return (divide_up(shape[0], x), divide_up(shape[1], y), divide_up(shape[2], z)), (x, y, z)
-
-
-def check(grid: Dim, block: Dim, shared_bytes: int) -> None:
-    """Raises unless the compiled code can run this launch. An empty grid is valid."""
-    problems = []
-    if not all(0 <= size <= most for size, most in zip(grid, MAX_GRID, strict=True)):
-        problems.append(Problem("grid", f"sizes from 0 up to {MAX_GRID}", str(grid)))
-    if min(block) < 1 or prod(block) > MAX_THREADS:
-        problems.append(Problem("block", f"1 to {MAX_THREADS} threads", str(block)))
-    if not 0 <= shared_bytes <= _MAX_SHARED_BYTES:
-        problems.append(Problem("shared_bytes", f"0 to {_MAX_SHARED_BYTES}", str(shared_bytes)))
-    if problems:
-        raise LaunchError.of(problems)
 
 
 def unravel(index: int, shape: Dim) -> Dim:

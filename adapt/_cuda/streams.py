@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from adapt._cuda import driver
-from adapt._errors import Unusable
+from adapt._errors import AdaptError
 
 _LEGACY, _PER_THREAD = 1, 2
 _NON_BLOCKING = 1
@@ -20,7 +20,7 @@ def normalise(handle: int) -> int:
     return 0 if handle == _LEGACY else handle
 
 
-def parse(stream: Any) -> Stream | None:
+def parse(stream: Any, error: type[AdaptError]) -> Stream | None:
     """Takes None, a raw handle, or a stream of CuPy, Numba, torch or any library with `__cuda_stream__`."""
     if stream is None:
         return None
@@ -33,7 +33,7 @@ def parse(stream: Any) -> Stream | None:
     elif type(stream) is int and 0 <= stream < 2**64:
         handle = stream
     else:
-        raise Unusable("a CuPy, Numba or torch stream, an object with __cuda_stream__, or 0", repr(stream))
+        raise error.at("stream", "a CuPy, Numba or torch stream, an object with __cuda_stream__, or 0", repr(stream))
     return Stream(normalise(int(handle)), stream)
 
 

@@ -11,8 +11,8 @@ from adapt._errors import FieldError, LaunchError, Problem, Unusable
 from adapt._launch.array_cache import ArrayKind, examine
 from adapt._schema import classes
 from adapt._schema.forms import Form
-from adapt._schema.schema import Field, schema_of
-from adapt._schema.specifiers import ArraySpec, HostSpec, StaticSpec
+from adapt._schema.schema import schema_of
+from adapt._schema.specifiers import HostSpec, StaticSpec
 from adapt._schema.values import UNSET, ValueCheck
 from adapt._tree.containers import TUPLE
 from adapt._tree.paths import Keys, root_path
@@ -58,6 +58,7 @@ class Part:
     """For an array."""
     readonly: bool = False
     """Whether a field's declaration makes it so."""
+    is_static: bool = False
 
 
 class FlatArgument:
@@ -123,14 +124,14 @@ class FlatArgument:
             if name in children:
                 child = children[name]
                 narrowed = values[name] if child.value is raw else child.value  # a registered rule may give another
-                types[name] = self._add(child, (*keys, name), narrowed, _is_readonly(field))
+                types[name] = self._add(child, (*keys, name), narrowed, getattr(field.spec, "readonly", False))
             elif isinstance(field.spec, HostSpec):
                 types[name] = arg_types.HOST_FIELD
             else:
                 types[name] = (
                     arg_types.UNSET_FIELD if raw is UNSET else arg_types.constant(values[name] if sound else None)
                 )
-                self.parts.append(Part((*keys, name), f"{node.path}.{name}", raw, types[name]))
+                self.parts.append(Part((*keys, name), f"{node.path}.{name}", raw, types[name], is_static=True))
         shadowing = classes.shadowing_attributes(node.value)
         for key, child in children.items():
             if key not in fields:
@@ -149,7 +150,3 @@ class FlatArgument:
             arg_type = arg_types.unreadable(faults[0].got, f"It should be {faults[0].expected}.")
             self.parts[first_part:], self._problems[first_problem:] = [Part(keys, node.path, node.value, arg_type)], []
         return arg_type
-
-
-def _is_readonly(field: Field) -> bool:
-    return isinstance(field.spec, ArraySpec) and field.spec.readonly

@@ -2,6 +2,7 @@
 
 import math
 import operator
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from adapt._cuda.limits import MAX_BLOCK, MAX_GRID, MAX_THREADS, Dim
@@ -22,6 +23,10 @@ class Geometry(NamedTuple):
     @property
     def empty(self) -> bool:
         return self.shape is not None and 0 in self.shape
+
+    def grid_and_block(self, cover: Callable[[Dim], tuple[Dim, Dim]]) -> tuple[Dim, Dim]:
+        """`cover` is the device's way to choose them."""
+        return (self.grid, self.block) if self.grid and self.block else cover(self.shape or (0, 0, 0))
 
 
 def explicit(grid: Any, block: Any, shared: Any) -> Geometry:

@@ -10,9 +10,10 @@ from adapt._cuda.devices import HOST
 from adapt._cuda.graphs import capture
 from adapt._errors import LaunchError
 from adapt._launch import recording
-from adapt._launch.launcher import parse_stream
 from adapt._launch.on_gpu import GpuLaunch, check_stream
 from adapt._launch.recording import PackedLaunch
+
+_NEW, _READY = "a graph that has recorded nothing", "a graph that is ready"
 
 
 class Graph:
@@ -20,13 +21,12 @@ class Graph:
 
     def __init__(self) -> None:
         self._steps: list[PackedLaunch] = []
-        self._state = "a graph that has recorded nothing"
-        self._entered = self._ready = False
+        self._state = _NEW
 
     def __enter__(self) -> Self:
-        if self._entered:
+        if self._state != _NEW:
             raise LaunchError.at("graph", "a new graph() for each with block", "one that has been used")
-        self._entered, self._state = True, "a graph that is still recording"
+        self._state = "a graph that is still recording"
         recording.begin(self._steps)
         return self
 
@@ -45,13 +45,13 @@ class Graph:
         if launches and not any(launch.function.fault_globals for launch, _ in launches):
             self._all_at_once = capture(self._one_by_one, self._device)
         self._resizable = [step for step in steps if step.resizable]
-        self._steps, self._ready = steps, True
+        self._steps, self._state = steps, _READY
 
     def __call__(self, stream: object = None) -> None:
         """Replays every launch on one stream: `stream`, or else the current one of the first array's library."""
-        if not self._ready:
+        if self._state != _READY:
             raise LaunchError.at("graph", "a call after `with graph() as g:` has ended", self._state)
-        given = parse_stream(stream)
+        given = streams.parse(stream, LaunchError)
         if recording.record(self._steps):
             return
         for step in self._resizable:

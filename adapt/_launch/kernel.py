@@ -1,5 +1,6 @@
 """`@kernel`."""
 
+import contextlib
 import functools
 import inspect
 import os
@@ -71,10 +72,8 @@ class Kernel(Generic[P]):
         launcher: Launcher[P] = Launcher(self._specialisations, shape, stream, self._launcher)
         if len(self._launchers) >= _MOST_LAUNCHERS:
             self._launchers.clear()
-        try:  # noqa: SIM105
+        with contextlib.suppress(TypeError):  # a list for a shape, say
             self._launchers[key] = launcher
-        except TypeError:
-            pass
         return launcher
 
     def ptx(self, *args: Any, cc: tuple[int, int] = (9, 0), **kwargs: Any) -> str:

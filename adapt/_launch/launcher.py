@@ -5,7 +5,7 @@ from typing import Any, Generic, ParamSpec, Self
 
 from adapt._cuda import streams
 from adapt._cuda.devices import HOST
-from adapt._errors import LaunchError, Unusable
+from adapt._errors import LaunchError
 from adapt._launch.geometry import Geometry
 from adapt._launch.on_cpu import CpuLaunch
 from adapt._launch.on_gpu import GpuLaunch
@@ -21,7 +21,7 @@ class Launcher(Generic[P]):
 
     def __init__(self, kernel: Specialisations, geometry: Geometry, stream: object, maker: Callable[..., Any]) -> None:
         self._recipe = maker, (None, geometry, stream)
-        self._kernel, self._geometry, self._stream = kernel, geometry, parse_stream(stream)
+        self._kernel, self._geometry, self._stream = kernel, geometry, streams.parse(stream, LaunchError)
         self.forget()
         kernel.launchers.add(self)
 
@@ -66,7 +66,7 @@ class Launcher(Generic[P]):
     def _prepare(self, args: Any, kwargs: Any) -> tuple[CpuLaunch | GpuLaunch | None, bytes, Views]:
         """Finds or makes the plan for these arguments, compiles it for their device, and packs them."""
         self._kernel.refresh()
-        values = self._kernel.parameters.bind(args, kwargs) if kwargs or len(args) != self._positional else args
+        values = self._kernel.parameters.bind(args, kwargs)
         plan, (params, _, _) = self._kernel.plan_for(values, views := Views())
         launch = self._launches.get(key := (plan, plan.device()))
         if launch is None and not self._geometry.empty:
@@ -82,10 +82,3 @@ class Launcher(Generic[P]):
             raise LaunchError.at("block", "the block that the kernel was written for", got, fix)
         plan.check_readonly()
         return launch
-
-
-def parse_stream(stream: object) -> streams.Stream | None:
-    try:
-        return streams.parse(stream)
-    except Unusable as fault:
-        raise LaunchError.at("stream", fault.expected, fault.got) from None

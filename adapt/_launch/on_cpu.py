@@ -21,11 +21,7 @@ class CpuLaunch:
     def __init__(self, plan: LaunchPlan, geometry: Geometry) -> None:
         self.plan, self.kernel, self.shared = plan, plan.program.for_host(), geometry.shared
         plan.captured_on(HOST)
-        if geometry.grid and geometry.block:
-            self.grid, self.block = geometry.grid, geometry.block
-        else:
-            assert geometry.shape is not None
-            self.grid, self.block = self.kernel.cover(geometry.shape)
+        self.grid, self.block = geometry.grid_and_block(self.kernel.cover)
         if self.shared > _MOST_SHARED:
             raise LaunchError.at("shared_bytes", f"at most {_MOST_SHARED}", str(self.shared))
 

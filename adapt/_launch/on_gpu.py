@@ -40,11 +40,7 @@ class GpuLaunch:
         self.function = function = plan.program.for_gpu(device)
         self.captured = plan.captured_on(device)
         """The device arrays that the kernel reads as globals. Their addresses are part of its code."""
-        if geometry.grid and geometry.block:
-            grid, block = geometry.grid, geometry.block
-        else:
-            assert geometry.shape is not None
-            grid, block = cover_on_gpu(geometry.shape, function.most_threads)
+        grid, block = geometry.grid_and_block(lambda shape: cover_on_gpu(shape, function.most_threads))
         if math.prod(block) > function.most_threads:
             expected = f"at most {function.most_threads} threads, for this kernel's registers and launch bounds"
             raise LaunchError.at("block", expected, str(math.prod(block)))

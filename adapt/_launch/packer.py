@@ -7,7 +7,6 @@ Views are put in it. `inspect.getsource(plan.pack)` shows what has been written.
 """
 
 import collections
-import functools
 import itertools
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -18,7 +17,6 @@ from adapt._arrays.ordering import always, common_stream
 from adapt._arrays.view import View
 from adapt._compile.program import Program
 from adapt._cuda.function import StreamFinder
-from adapt._errors import Problem
 from adapt._generated import Source, tuple_of
 from adapt._launch.arguments import FlatArgument, Part, split_for_kernel
 from adapt._launch.array_cache import cache_for
@@ -26,10 +24,10 @@ from adapt._memo import forget_at_death
 from adapt._schema import classes
 from adapt._schema.checking import RECENT_OUTLINES
 from adapt._schema.container import STRUCT
-from adapt._schema.forms import Form, is_constrained
+from adapt._schema.forms import is_constrained
 from adapt._schema.scalars import compile_key
-from adapt._schema.schema import Field, schema_of
-from adapt._schema.specifiers import ArraySpec, StaticSpec
+from adapt._schema.schema import schema_of
+from adapt._schema.specifiers import ArraySpec
 from adapt._schema.values import UNSET, ValueCheck
 from adapt._tree import registry
 from adapt._tree.paths import Keys
@@ -40,16 +38,11 @@ Packer = Callable[[Sequence[Any], dict[Keys, View] | None], Packed | None]
 _WHETHER_TO_REMEMBER = [True] + [False] * 15
 
 
-def write_packer(program: Program, arguments: Sequence[FlatArgument], on_gpu: list[Keys], viewed: list[Keys]) -> Packer:
-    """`on_gpu` are the arrays that decide the stream, and `viewed` all those whose Views a launch may need."""
-    packer: Packer = _Writer(program, arguments, on_gpu).function(viewed)
-    return packer
-
-
-class _Writer:
-    """In the text, `x3` is the value of part 3, `a3` its `CachedArray`, and `b3` its bytes."""
+class PackerWriter:
+    """Writes one packer. In its text, `x3` is the value of part 3, `a3` its `CachedArray`, and `b3` its bytes."""
 
     def __init__(self, program: Program, arguments: Sequence[FlatArgument], on_gpu: list[Keys]) -> None:
+        """`on_gpu` are the arrays that decide the stream."""
         self.source, self.table, self.cache = Source("pack", "args, views"), program.table, cache_for(program.compiler)
         self.arguments, self.on_gpu, self.name = arguments, set(on_gpu), self.source.name
         self.parts = {part.keys: part for argument in arguments for part in argument.parts}
@@ -68,6 +61,7 @@ class _Writer:
         """Of the bytes so far."""
 
     def function(self, viewed: list[Keys]) -> Any:
+        """`viewed` are the arrays whose Views a launch may need."""
         source, pieces, streams, kept = self.source, list[str](), list[str](), list[str]()
         source.add("try:")
         source.depth += 1
@@ -76,7 +70,7 @@ class _Writer:
         for argument in self.arguments:
             root, *inside = argument.parts
             if is_constrained(argument.form):
-                self.require(f"{self.name(_fits)}({self.x(root.keys)}, {self.name(argument.form)})")
+                self.check(f"value({self.x(root.keys)}, {self.name(argument.form)}, None, '')")
             if _is_struct(root) and hasattr(root.value, "__weakref__") and all(map(_cannot_change, argument.parts)):
                 own_pieces, own_streams = self.remembered(argument.parts)
             else:
@@ -97,6 +91,10 @@ class _Writer:
 
     def require(self, test: str) -> None:
         self.source.add(f"if not ({test}): return None")
+
+    def check(self, call: str) -> None:
+        """Requires that a method of `ValueCheck` finds nothing wrong."""
+        self.source.add(f"{self.name(ValueCheck)}(problems := []).{call}", "if problems: return None")
 
     def same_rules(self) -> None:
         """A later `register_structure` may open one of the containers in another way."""
@@ -160,32 +158,26 @@ class _Writer:
 
     def fetch(self, part: Part) -> None:
         """Gets a part's value from its parent. If it has parts of its own, tests that they are the same ones."""
-        x, cls, add = self.x(part.keys), self.name(type(part.value)), self.source.add
+        x, cls, add = self.x(part.keys), type(part.value), self.source.add
         if parent := self.parts.get(part.keys[:-1]):
             owner, key = self.x(parent.keys), part.keys[-1]
             if part.value is UNSET:
                 self.require(f"not hasattr({owner}, {self.name(key)})")
                 return
-            if _is_registered(parent) and not _is_static(parent, key):
+            if _is_registered(parent) and not part.is_static:
                 add(f"{x} = {owner}_parts[{self.name(key)}]")
             else:
                 add(f"{x} = {self.source.attribute(owner, key) if _is_struct(parent) else f'{owner}[{key}]'}")
-        if isinstance(part.type, Unreadable):
-            self.require(f"type({x}) is {cls}")
-        elif not isinstance(part.type, Group):
-            return
-        elif _is_registered(part):
-            self.require(f"type({x}) is {cls}")
+        if isinstance(part.type, Group | Unreadable):
+            self.require(f"type({x}) is {self.name(cls)}")
+        if _is_registered(part):
             add(f"{x}_parts = {self.name(split_for_kernel)}({x})[0]")
             self.require(f"list({x}_parts) == {self.name(list((split_for_kernel(part.value) or [{}])[0]))}")
-        elif not _is_struct(part):
-            self.require(f"type({x}) is {cls} and len({x}) == {len(part.value)}")
-            if type(part.value).__getitem__ is not tuple.__getitem__:
-                add(f"{x} = tuple(tuple.__iter__({x}))")
-        else:
-            self.require(f"type({x}) is {cls}")
-            if classes.cached_properties(type(part.value)):
-                self.attributes(part)
+        elif _is_struct(part) and classes.cached_properties(cls):
+            self.attributes(part)
+        elif isinstance(part.type, Group) and part.type.is_tuple:
+            add(*[f"{x} = tuple(tuple.__iter__({x}))"] * (cls.__getitem__ is not tuple.__getitem__))
+            self.require(f"len({x}) == {len(part.type.keys)}")
 
     def attributes(self, struct: Part) -> None:
         """An attribute that is not a field may hide something that the kernel has found in the class."""
@@ -229,11 +221,11 @@ class _Writer:
             accepted = self.name(collections.deque(maxlen=RECENT_OUTLINES))
             self.source.add(f"if (shapes := {shapes}) not in {accepted}:")
             self.source.depth += 1
-            self.require(f"{self.name(_fields_fit)}(None, {x})")
+            self.check(f"fields({x}, '')")
             self.source.add(f"{accepted}.appendleft(shapes)")
             self.source.depth -= 1
         if each_time:
-            self.require(f"{self.name(functools.partial(_fields_fit, each_time))}({x})")
+            self.check(f"fields({x}, '', {self.name(each_time)})")
         self.attributes(struct)
 
     def is_opaque(self, part: Part) -> bool:
@@ -254,11 +246,6 @@ def _is_registered(part: Part) -> bool:
     return isinstance(part.type, Group) and not plain
 
 
-def _is_static(struct: Part, key: Any) -> bool:
-    field = schema_of(type(struct.value)).fields.get(key) if _is_struct(struct) else None
-    return field is not None and isinstance(field.spec, StaticSpec)
-
-
 def _cannot_change(part: Part) -> bool:
     if _is_registered(part) or part.value is UNSET or (part.kind and not part.kind.cached):
         return False
@@ -267,15 +254,3 @@ def _cannot_change(part: Part) -> bool:
 
 def _joined(pieces: list[str]) -> str:
     return f"b''.join({tuple_of(pieces)})"
-
-
-def _fields_fit(fields: list[Field] | None, struct: object) -> bool:
-    problems: list[Problem] = []
-    ValueCheck(problems).fields(struct, "", fields)
-    return not problems
-
-
-def _fits(value: Any, form: Form) -> bool:
-    problems: list[Problem] = []
-    ValueCheck(problems).value(value, form, None, "")
-    return not problems

@@ -1,6 +1,7 @@
 """A kernel's parameters: binding a call to them, and what their annotations check."""
 
 import inspect
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -10,13 +11,15 @@ from adapt._schema import annotations, hints
 from adapt._schema.forms import Form, ItemsForm, ScalarForm, form_of
 from adapt._schema.schema import schema_of, structs_in
 
+_signature_parts = operator.attrgetter("__code__", "__defaults__", "__kwdefaults__")
+
 
 class Parameters:
     """The signature of a kernel's function, with each annotation as the form that its argument must fit."""
 
     def __init__(self, function: Callable[..., Any], scalar_types: dict[int, type]) -> None:
         """`scalar_types` are those that a `@cuda.jit` signature gives, by position."""
-        self._function = function.__name__
+        self._function, self._made_from = function, _signature_parts(function)
         self._signature = inspect.signature(function)
         self.names = tuple(self._signature.parameters)
         written = hints.annotations(function)
@@ -28,11 +31,17 @@ class Parameters:
         self.positional = len(self.names) if kinds <= {"POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD"} else -1
         """The number of arguments in a call that needs no binding."""
 
+    def are_current(self) -> bool:
+        return all(map(operator.is_, _signature_parts(self._function), self._made_from))
+
     def bind(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
+        if not kwargs and len(args) == self.positional:
+            return args
         try:
             bound = self._signature.bind(*args, **kwargs)
         except TypeError as error:
-            raise LaunchError.at(self._function, f"the arguments ({', '.join(self.names)})", str(error)) from None
+            expected = f"the arguments ({', '.join(self.names)})"
+            raise LaunchError.at(self._function.__name__, expected, str(error)) from None
         bound.apply_defaults()
         return tuple(bound.arguments.values())
 

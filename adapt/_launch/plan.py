@@ -13,7 +13,7 @@ from adapt._cuda import devices
 from adapt._cuda.devices import HOST, device_name
 from adapt._errors import LaunchError, Problem
 from adapt._launch.arguments import FlatArgument
-from adapt._launch.packer import write_packer
+from adapt._launch.packer import Packer, PackerWriter
 from adapt._tree.paths import Keys
 
 PARAMETER_BYTES = 32764
@@ -47,7 +47,7 @@ class LaunchPlan:
         """The arrays that may not be written, and whether that is so of the array itself or only of its field."""
         self.needs_views = not all(kind.cached for kind in passed.values())
         """Whether some array's memory is safe only for as long as its View is held."""
-        self.pack = write_packer(program, arguments, self.ordered, self.ordered + self.on_host)
+        self.pack: Packer = PackerWriter(program, arguments, self.ordered).function(self.ordered + self.on_host)
 
     def device(self) -> int:
         pinned = self.pinned

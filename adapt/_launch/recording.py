@@ -88,7 +88,7 @@ def is_recording() -> bool:
 
 def record(steps: Sequence[PackedLaunch]) -> bool:
     """Adds to the graph that this thread is recording. Returns False if there is none."""
-    if not (recording and is_recording()):
+    if not is_recording():
         return False
     recorded = recording[threading.get_ident()][-1]
     for step in steps:

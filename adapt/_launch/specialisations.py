@@ -5,7 +5,7 @@ import threading
 import warnings
 import weakref
 from collections.abc import Mapping
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from adapt._abi.arg_types import ArgType, Unreadable
 from adapt._compile import compilers
@@ -31,17 +31,13 @@ class Settings(NamedTuple):
     options: Mapping[str, Any]
 
 
-class Forgetful(Protocol):
-    def forget(self) -> None: ...
-
-
 class Specialisations:
     """A kernel's function, and the programs that have been compiled from it and are not out of date."""
 
     def __init__(self, function: Any, scalar_types: dict[int, type], settings: Settings) -> None:
         self.function, self.settings, self._scalar_types = function, settings, scalar_types
         self.programs: dict[tuple[tuple[ArgType, ...], bool], Program] = {}
-        self.launchers: weakref.WeakSet[Forgetful] = weakref.WeakSet()
+        self.launchers: weakref.WeakSet[Any] = weakref.WeakSet()
         self._plans: list[LaunchPlan] = []
         """The newest first. The list is replaced, never changed, so that it can be searched without the lock."""
         self._last_values = LastValues()
@@ -49,28 +45,14 @@ class Specialisations:
         self._retired: list[object] = []
         """Outdated code that stays loaded on a GPU, since another library's graph may have captured a launch of it."""
         self._lock = threading.RLock()
-        self._read_signature()
+        self.parameters = Parameters(function, scalar_types)
 
-    def _read_signature(self) -> None:
-        function = self.function
-        self.parameters = Parameters(function, self._scalar_types)
-        self._code, self._defaults, self._keyword_defaults = (
-            function.__code__,
-            function.__defaults__,
-            function.__kwdefaults__,
-        )
-
-    def refresh(self) -> bool:
-        """Takes in a change to the function itself, as `%autoreload` makes. Returns whether there was one."""
-        function = self.function
-        same_defaults = function.__defaults__ is self._defaults and function.__kwdefaults__ is self._keyword_defaults
-        if same_defaults and function.__code__ is self._code:
-            return False
-        with self._lock:
-            self._read_signature()
-            self._plans = []
-            self._forget_launches()
-        return True
+    def refresh(self) -> None:
+        """Takes in a change to the function itself, as `%autoreload` makes."""
+        if not self.parameters.are_current():
+            with self._lock:
+                self.parameters, self._plans = Parameters(self.function, self._scalar_types), []
+                self._forget_launches()
 
     def plan_for(self, values: tuple[Any, ...], views: Views) -> tuple[LaunchPlan, Packed]:
         """The plan that takes these arguments, and what it packs of them. Their Views are put in `views`."""

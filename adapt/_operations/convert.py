@@ -43,18 +43,14 @@ def adapt(obj: object, /, *, to: object, stream: object = None, copy: bool | Non
     if target := targets.built_in(to):
         if stream is None and not copy and is_on_target(obj, target):
             return obj
-        return _to_built_in(obj, target, stream, copy)
+        return _to_built_in(obj, target, streams.parse(stream, DeviceError), copy)
     if rules := Rules(to):
         return _to_custom(obj, to, rules, {"stream": stream, "copy": copy})
     expected = '"cpu", "cuda", "cuda:N", "auto", an array type, a device, or an instance of a registered target'
     raise DeviceError.at("to", expected, repr(to), "A target of your own needs a rule: see register_storage.")
 
 
-def _to_built_in(obj: object, target: targets.Target, stream: object, copy: bool | None) -> Any:
-    try:
-        chosen = streams.parse(stream)
-    except Unusable as fault:
-        raise DeviceError.at("stream", fault.expected, fault.got) from None
+def _to_built_in(obj: object, target: targets.Target, stream: streams.Stream | None, copy: bool | None) -> Any:
     tree, arrays, problems = _taken_apart(obj, library_of)
     views = []
     for node in arrays:
@@ -64,7 +60,7 @@ def _to_built_in(obj: object, target: targets.Target, stream: object, copy: bool
             problems.append(Problem(node.path, fault.expected, fault.got))
     if problems:
         raise FieldError.of(dict.fromkeys(problems))
-    results = move([node.value for node in arrays], views, [node.path for node in arrays], target, chosen, copy)
+    results = move([node.value for node in arrays], views, [node.path for node in arrays], target, stream, copy)
     in_flight.release_finished()
     result = tree.rebuild(dict(zip(arrays, results, strict=True)))
     note_moved(tree, result, target)
@@ -73,17 +69,13 @@ def _to_built_in(obj: object, target: targets.Target, stream: object, copy: bool
 
 def _to_custom(obj: object, to: object, rules: Rules, options: dict[str, Any]) -> Any:
     tree, leaves, problems = _taken_apart(obj, lambda leaf: rules.find(type(leaf)) or library_of(leaf))
-    pending = {node: rule for node in leaves if (rule := rules.find(type(node.value)))}
     expected = f"a type with a rule from register_storage(..., to={type(to).__name__})"
     for node in leaves:
-        if node not in pending:
-            problems.append(Problem(node.path, expected, f"{type(node.value).__module__}.{type(node.value).__name__}"))
+        if not rules.find(cls := type(node.value)):
+            problems.append(Problem(node.path, expected, f"{cls.__module__}.{cls.__name__}"))
     if problems:
         raise FieldError.of(problems)
-    new = {
-        node: rule.function(node.value, to, **{name: options[name] for name in rule.options})
-        for node, rule in pending.items()
-    }
+    new = {node: rule(node.value, to, options) for node in leaves if (rule := rules.find(type(node.value)))}
     result = tree.rebuild(new)
     for node in tree.branches:
         if classes.is_struct_class(cls := type(new[node])):

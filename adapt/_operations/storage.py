@@ -3,18 +3,15 @@
 import inspect
 import threading
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from adapt._errors import StructDefinitionError
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-class Rule(NamedTuple):
-    function: Callable[..., Any]
-    options: tuple[str, ...]
-    """Those of `stream` and `copy` that it takes."""
-
+Rule = Callable[[Any, object, dict[str, Any]], Any]
+"""Takes a leaf, the target, and the values of `stream` and `copy`."""
 
 _lock = threading.Lock()
 _rules: dict[type, dict[type, Rule]] = {}
@@ -31,7 +28,10 @@ def register_storage(cls: type, *, to: type) -> Callable[[F], F]:
 
     def register(function: F) -> F:
         names = inspect.signature(function).parameters
-        rule = Rule(function, tuple(name for name in ("stream", "copy") if name in names))
+
+        def rule(leaf: Any, target: object, options: dict[str, Any]) -> Any:
+            return function(leaf, target, **{name: value for name, value in options.items() if name in names})
+
         with _lock:
             # A new table, so that a conversion under way keeps the one that it began with.
             _rules[to] = {**_rules.get(to, {}), cls: rule}

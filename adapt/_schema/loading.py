@@ -14,7 +14,7 @@ from adapt._schema.checking import check
 from adapt._schema.forms import ANY, ARRAY, Form, InstanceForm, ItemsForm, OptionalForm, ScalarForm, TupleForm, leaves
 from adapt._schema.schema import Field, schema_of
 from adapt._schema.specifiers import ArraySpec
-from adapt._schema.values import FormWalk, ValueCheck
+from adapt._schema.values import ValueCheck
 
 T = TypeVar("T")
 
@@ -39,7 +39,9 @@ def load(cls: type[T], mapping: Mapping[str, Any], /) -> T:
     return result
 
 
-class _Loader(FormWalk):
+class _Loader(ValueCheck):
+    """The same walk, but it makes each value out of plain data."""
+
     def _value(self, value: Any, form: Form, spec: ArraySpec | None, path: str) -> Any:
         match form, value:
             case OptionalForm(inner), _:
@@ -59,7 +61,7 @@ class _Loader(FormWalk):
             case TupleForm(items), list():
                 raise Unusable(f"{len(items)} items", str(len(value)))
             case _ if form is ARRAY or (form is ANY and spec is not None and value is not None):
-                return self._array(value, spec.dtype if spec else None, path)
+                return self._as_array(value, spec.dtype if spec else None, path)
         return ValueCheck(self.problems).value(value, form, None, path)
 
     def _struct(self, cls: Any, given: Mapping[Any, Any], path: str) -> Any:
@@ -94,7 +96,7 @@ class _Loader(FormWalk):
             return pydantic_support.validated(field.hint, value, path, self.problems)
         return self.value(value, field.form, spec, path)
 
-    def _array(self, value: Any, dtype: np.dtype[Any] | None, path: str) -> Any:
+    def _as_array(self, value: Any, dtype: np.dtype[Any] | None, path: str) -> Any:
         if library_of(value) and (not isinstance(value, np.ndarray) or dtype is None or dtype == value.dtype):
             return value
         items = np.array(value, dtype=object)

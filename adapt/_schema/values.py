@@ -1,6 +1,5 @@
 """Checks a struct's values against its declaration: dtype, rank, named sizes and scalar range."""
 
-import abc
 import sys
 from collections.abc import Iterable
 from typing import Any
@@ -9,16 +8,7 @@ from adapt._arrays.detect import library_of, summary
 from adapt._arrays.library import ArrayLibrary
 from adapt._errors import Problem, Unusable
 from adapt._schema import scalars
-from adapt._schema.forms import (
-    ANY,
-    ARRAY,
-    Form,
-    InstanceForm,
-    ItemsForm,
-    OptionalForm,
-    ScalarForm,
-    TupleForm,
-)
+from adapt._schema.forms import ANY, ARRAY, Form, InstanceForm, ItemsForm, OptionalForm, ScalarForm, TupleForm
 from adapt._schema.schema import Field, schema_of
 from adapt._schema.specifiers import ArraySpec, HostSpec, StaticSpec
 from adapt._tree.objects import rebuild_tuple
@@ -28,11 +18,12 @@ UNSET: Any = object()
 """Stands for an `init=False` field that nothing has assigned."""
 
 
-class FormWalk(abc.ABC):
-    """Follows a value and its form together. Gathers `problems` instead of stopping at the first."""
+class ValueCheck:
+    """Follows one struct's values and their forms together. Gathers `problems` instead of stopping at the first."""
 
     def __init__(self, problems: list[Problem]) -> None:
         self.problems = problems
+        self._sizes: dict[str, tuple[int, str]] = {}
 
     def value(self, value: Any, form: Form, spec: ArraySpec | None, path: str) -> Any:
         try:
@@ -40,18 +31,6 @@ class FormWalk(abc.ABC):
         except Unusable as fault:
             self.problems.append(Problem(path, fault.expected, fault.got))
             return value
-
-    @abc.abstractmethod
-    def _value(self, value: Any, form: Form, spec: ArraySpec | None, path: str) -> Any:
-        """What the value becomes. Raises `Unusable` if it does not fit."""
-
-
-class ValueCheck(FormWalk):
-    """The check of one struct's own fields."""
-
-    def __init__(self, problems: list[Problem]) -> None:
-        super().__init__(problems)
-        self._sizes: dict[str, tuple[int, str]] = {}
 
     def fields(self, obj: object, path: str, only: Iterable[Field] | None = None) -> dict[str, Any]:
         """Each field's value, with its scalars narrowed."""
@@ -68,6 +47,7 @@ class ValueCheck(FormWalk):
         return values
 
     def _value(self, value: Any, form: Form, spec: ArraySpec | None, path: str) -> Any:
+        """What the value becomes. Raises `Unusable` if it does not fit."""
         match form:
             case ScalarForm():
                 value = scalars.narrow(value, form.type)

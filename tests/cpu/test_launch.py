@@ -259,23 +259,6 @@ def test_code_is_freed_with_its_kernel(compiled_axpy):
 
 
 @pytest.mark.parametrize(
-    ("size", "grid", "block", "shared", "path"),
-    [
-        (8, 1, 1, 0, "params"),
-        (120, -1, 1, 0, "grid"),
-        (120, 2**31, 1, 0, "grid"),
-        (120, 1, 0, 0, "block"),
-        (120, 1, (33, 32), 0, "block"),
-        (120, 1, 1, -1, "shared_bytes"),
-    ],
-)
-def test_invalid_launches(compiled_axpy, size, grid, block, shared, path):
-    with pytest.raises(LaunchError) as caught:
-        compiled_axpy.run(bytes(size), dim(grid), dim(block), shared)
-    assert [problem.path for problem in caught.value.problems] == [path]
-
-
-@pytest.mark.parametrize(
     "shape", [(5, 1, 1), (10**10, 1, 1), (4096, 4096, 1), (3, 10**7, 1), (1, 1, 10**6), (900, 70000, 70000)]
 )
 def test_cover_keeps_to_the_limits_of_a_gpu(compiled_axpy, shape):

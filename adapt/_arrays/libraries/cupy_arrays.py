@@ -7,7 +7,7 @@ from typing import Any
 from adapt._arrays.library import TargetLibrary, Unchanged, refuse_extras, register
 from adapt._arrays.view import NUMBERS, View
 from adapt._cuda import devices, driver
-from adapt._cuda.streams import Stream, normalise
+from adapt._cuda.streams import Stream
 from adapt._errors import DeviceError
 
 
@@ -62,9 +62,6 @@ class _CuPy(TargetLibrary):
             # For lent memory, `from_dlpack` and `asarray` give a size that is not the buffer's.
             extent = memory.ptr, memory.ptr + memory.size
         return View(data.ptr, array.shape, array.strides, array.dtype, device, readonly, array, self, extent, None, own)
-
-    def current_stream(self, device: int) -> int:
-        return normalise(_cupy().cuda.get_current_stream(device).ptr)
 
     def stream_finder(self, device: int) -> Callable[[], int]:
         cuda = _cupy().cuda

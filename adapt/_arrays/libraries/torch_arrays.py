@@ -13,7 +13,7 @@ from adapt._arrays.library import TargetLibrary, Unchanged, refuse_extras, regis
 from adapt._arrays.view import View
 from adapt._cuda import devices, streams
 from adapt._cuda.devices import HOST
-from adapt._cuda.streams import Stream, normalise
+from adapt._cuda.streams import Stream
 from adapt._errors import DeviceError, Unusable
 
 _SHARED_DTYPES = "bool uint8 uint16 uint32 uint64 int8 int16 int32 int64 float16 float32 float64 complex64 complex128"
@@ -119,12 +119,10 @@ class _Torch(TargetLibrary):
     def shape_and_dtype(self, array: Any) -> tuple[tuple[int, ...], np.dtype[Any] | str]:
         return tuple(array.shape), _dtypes().get(array.dtype, str(array.dtype))
 
-    def current_stream(self, device: int) -> int:
-        return normalise(_with_cuda().cuda.current_stream(device).cuda_stream)
-
     def stream_finder(self, device: int) -> Callable[[], int]:
+        torch = _with_cuda()
         # What torch's own generated code calls. The public function builds a Stream object each time.
-        raw = getattr(_with_cuda()._C, "_cuda_getCurrentRawStream", self.current_stream)
+        raw = getattr(torch._C, "_cuda_getCurrentRawStream", lambda _: torch.cuda.current_stream(device).cuda_stream)
         return functools.partial(raw, device)
 
     def allocate(self, nbytes: int, device: int) -> tuple[int, object]:

@@ -29,6 +29,7 @@ class Mlir(NumbaCompiler):
     cuda = cuda
     types = types
     array_data_index = 1
+    array_header = 3
     splits_complex = passes_none = zips_tuples = False
     narrows_integer_math = True
 
@@ -38,9 +39,6 @@ class Mlir(NumbaCompiler):
         )
         unit = 1 if by_bytes else view.dtype.itemsize
         return view.ptr, view.ptr, 0, *view.shape, *[stride // unit for stride in view.strides]
-
-    def array_parameter_count(self, ndim: int) -> int:
-        return 3 + 2 * ndim
 
     def array_type(self, element: Any, ndim: int, order: str, split_elements: bool) -> Any:
         return types.Array(element, ndim, order, aligned=not split_elements)

@@ -32,13 +32,11 @@ class NumbaCuda(NumbaCompiler):
     cuda = cuda
     types = types
     array_data_index = 4
+    array_header = 5
     splits_complex = passes_none = True
 
     def array_parameters(self, view: View) -> tuple[int, ...]:
         return 0, 0, view.size, view.dtype.itemsize, view.ptr, *view.shape, *view.strides
-
-    def array_parameter_count(self, ndim: int) -> int:
-        return 5 + 2 * ndim
 
     def new_dispatcher(self, function: Any, options: Mapping[str, Any]) -> Any:
         debug = self.request.debug

@@ -104,7 +104,7 @@ def _fixed(value: Any) -> Fixed:
 
 
 def _assemble(code: Rewriter, cls: type, parts: dict[Any, Any], target: Any) -> Any:
-    """Each part is a variable, or the arg_type of a field that is not data."""
+    """Each part is a variable, or the argument type of a field that is not data."""
     data = {name: part for name, part in parts.items() if not isinstance(part, Fixed)}
     fixed = tuple((name, part) for name, part in parts.items() if isinstance(part, Fixed))
     return code.call(tuple_class(code.compiler, cls, tuple(parts), tuple(data), fixed), list(data.values()), target)
