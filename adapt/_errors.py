@@ -88,6 +88,9 @@ class Unusable(Exception):
         super().__init__(expected, got)
         self.expected, self.got = expected, got
 
+    def at(self, path: str) -> Problem:
+        return Problem(path, self.expected, self.got)
+
 
 def did_you_mean(name: object, names: Iterable[object], cutoff: float = 0.6) -> str:
     """A question that offers the nearest of `names`, or nothing if none is near."""

@@ -4,8 +4,9 @@ import functools
 import inspect
 import operator
 import types
-import weakref
 from typing import Any
+
+from adapt._memo import per_class
 
 _ARITHMETIC = "add sub mul truediv floordiv mod pow matmul lshift rshift and or xor".split()  # noqa: SIM905
 _COMPARISONS = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
@@ -68,11 +69,7 @@ def method(cls: type, name: str) -> Any:
     return member if python_function(member) else None
 
 
-_overrides_tuple: weakref.WeakKeyDictionary[type, bool] = weakref.WeakKeyDictionary()
-
-
+@per_class
 def overrides_tuple(cls: type) -> bool:
     """Whether the user has given a subclass of tuple a special method that changes what a kernel's code means."""
-    if cls not in _overrides_tuple:
-        _overrides_tuple[cls] = any(method(cls, name) for name in (*SPECIAL_METHODS, "__iter__"))
-    return _overrides_tuple[cls]
+    return any(method(cls, name) for name in (*SPECIAL_METHODS, "__iter__"))

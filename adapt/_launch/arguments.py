@@ -108,7 +108,7 @@ class FlatArgument:
             if isinstance(value, scalars.SCALARS):
                 return scalars.type_of(value)
         except Unusable as fault:
-            self._problems.append(Problem(part.path, fault.expected, fault.got))
+            self._problems.append(fault.at(part.path))
             return arg_types.NONE
         if _has_own_ways(value):
             got = f"a {type(value).__name__}, with methods of its own"

@@ -153,7 +153,8 @@ def kernel(
             or with host arrays alone on the default device.
         compiler: `"numba-cuda"` or `"mlir"`. By default, the one whose `cuda` module the function uses.
         debug: Checks bounds, and brings exceptions back to Python. `ADAPT_DEBUG=1` sets it everywhere.
-        cache: Keeps compiled code on disk, in `ADAPT_CACHE_DIR` or else `~/.cache/adapt`.
+        cache: Keeps compiled code on disk, in `ADAPT_CACHE_DIR` or else `~/.cache/adapt`. It holds at most
+            1000 MB, or `ADAPT_CACHE_MB`.
         **numba_options: As for `cuda.jit`: `fastmath`, `lineinfo`, `max_registers`, `launch_bounds` and so on.
     """
     if function is None:

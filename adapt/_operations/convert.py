@@ -57,7 +57,7 @@ def _to_built_in(obj: object, target: targets.Target, stream: streams.Stream | N
         try:
             views.append(view_of(node.value))
         except Unusable as fault:
-            problems.append(Problem(node.path, fault.expected, fault.got))
+            problems.append(fault.at(node.path))
     if problems:
         raise FieldError.of(dict.fromkeys(problems))
     results = move([node.value for node in arrays], views, [node.path for node in arrays], target, stream, copy)

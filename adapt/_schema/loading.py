@@ -113,7 +113,7 @@ class _Loader(ValueCheck):
                     raise Unusable("rows of one length", "a ragged list")
                 result[index] = _exactly(item, dtype.type)
             except Unusable as fault:
-                self.problems.append(Problem(path + "".join(f"[{i}]" for i in index), fault.expected, fault.got))
+                self.problems.append(fault.at(path + "".join(f"[{i}]" for i in index)))
                 break
         return result
 

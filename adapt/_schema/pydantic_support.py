@@ -78,7 +78,7 @@ def validated(hint: Any, value: Any, path: str, problems: list[Problem]) -> Any:
     try:
         pydantic = _pydantic("to parse this value")
     except Unusable as missing:
-        problems.append(Problem(path, missing.expected, missing.got))
+        problems.append(missing.at(path))
         return value
     holder = pydantic.TypeAdapter(tuple[hint], config=pydantic.ConfigDict(arbitrary_types_allowed=True))
     try:

@@ -29,7 +29,7 @@ class ValueCheck:
         try:
             return self._value(value, form, spec, path)
         except Unusable as fault:
-            self.problems.append(Problem(path, fault.expected, fault.got))
+            self.problems.append(fault.at(path))
             return value
 
     def fields(self, obj: object, path: str, only: Iterable[Field] | None = None) -> dict[str, Any]:

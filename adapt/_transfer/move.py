@@ -82,7 +82,7 @@ def _awkward(views: Sequence[View], paths: Sequence[str], target: Target) -> set
             if not (target.library.expresses(view) and view.native) and 0 not in view.shape:
                 awkward.add(index)
         except Unusable as fault:
-            problems.append(Problem(paths[index], fault.expected, fault.got))
+            problems.append(fault.at(paths[index]))
     for group in overlap.groups(views, range(len(views))) if awkward else ():
         for index in awkward.intersection(group.members):
             other = next((i for i in group.members if i != index and _aliases(views[index], views[i])), None)

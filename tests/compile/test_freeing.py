@@ -90,7 +90,7 @@ def test_a_compile_keeps_no_struct_class_method_or_static_value(compiler, build)
             "mode": arg_types.ScalarType(np.dtype("i8"), Mode, None),
             "rule": arg_types.Constant(law),
         }
-        arguments = arg_types.Group(Part, fields, tuple(fields), 2), arg_types.array_type(np.dtype("f8"), 1, "C", False)
+        arguments = arg_types.group(Part, fields), arg_types.array_type(np.dtype("f8"), 1, "C", False)
         program = Program(compilers.load(compiler), Request(body, arguments, False, {}))
         build(program)
         assert any(name.endswith("scaled") for name in program.request.notes.functions)

@@ -8,7 +8,7 @@ from typing import Any
 from adapt._compile.structs import attributes, calls, construct, enums, folding, operators, unroll
 from adapt._compile.structs.construct import define
 from adapt._compile.structs.naming import with_struct_names
-from adapt._compile.structs.rewriter import Refusal, Rewriter, TypesDiffer, copied, operation
+from adapt._compile.structs.rewriter import Refusal, Rewriter, TypesDiffer, copied, operands, operation
 from adapt._compile.structs.struct_type import struct_type_of
 
 _BY_VALUE = "Structs pass by value, so the change would be lost: keep it in a one-element array."
@@ -31,13 +31,6 @@ def rewrite(code: Rewriter, statement: Any) -> list[Any]:
         _statement(code, with_numbers := copied(statement, numbers))
         return before + (code.emitted or [with_numbers])
     return code.emitted
-
-
-def operands(statement: Any) -> list[Any]:
-    if type(statement).__name__ != "Assign":
-        return list(statement.list_vars())
-    value = statement.value
-    return [value] if type(value).__name__ == "Var" else value.list_vars() if hasattr(value, "op") else []
 
 
 def _statement(code: Rewriter, statement: Any) -> None:

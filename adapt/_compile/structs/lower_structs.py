@@ -10,10 +10,9 @@ from typing import Any
 
 from adapt._compile import diagnostics, members
 from adapt._compile.compiler import Compiler
-from adapt._compile.structs import desugar, loosening, unroll
-from adapt._compile.structs.desugar import operands
+from adapt._compile.structs import desugar, loosening, rewriter, unroll
 from adapt._compile.structs.pruning import Pruner
-from adapt._compile.structs.rewriter import Refusal, Rewriter, TypesDiffer, drop_assignments, operation, statements_of
+from adapt._compile.structs.rewriter import Refusal, Rewriter, TypesDiffer, operands, operation, statements_of
 from adapt._errors import AdaptError
 from adapt._llvm import interrupts
 
@@ -151,18 +150,18 @@ class _Trial:
 
 def _drop_unused_constants(code: Rewriter, func_ir: Any) -> None:
     """Numba could not type some of them: a struct's class, an enum of strings, `grid1`."""
-    arguments = {s.target.name for s in statements_of(func_ir) if type(getattr(s, "value", None)).__name__ == "Arg"}
+    arguments = {variable.name for variable in code.arguments.values()}
     constants = (code.known.keys() | code.parts_of_constants) - arguments
     while dead := constants - {variable.name for s in statements_of(func_ir) for variable in operands(s)}:
-        drop_assignments(func_ir, dead)
+        rewriter.drop_assignments(func_ir, dead)
         constants -= dead
 
 
 def _refuse_constants_without_a_type(code: Rewriter) -> None:
     """Numba would say only that some name is not defined."""
-    for statement in statements_of(code.func_ir):
-        is_constant = type(statement).__name__ == "Assign" and statement.target.name in code.static & code.known.keys()
-        if is_constant and type(statement.value).__name__ == "Global" and code.type_of(statement.target) is None:
+    for statement in rewriter.assignments(code.func_ir).values():
+        is_constant = code.is_static(statement.target) and type(statement.value).__name__ == "Global"
+        if is_constant and code.type_of(statement.target) is None:
             expected = "a number, an enum, a range, a function, or a tuple or a struct of them"
             got = f"a {type(code.value(statement.target)).__name__}, used at run time"
             fix = "Only its attributes, and comparisons with other constants, can be compiled in."
@@ -177,22 +176,18 @@ def _check_results(code: Rewriter) -> None:
         name = f"the result of {code.func_ir.func_id.func_name}"
         try:
             desugar.merge(code, name, [result.value.value for result in results[:count]])
-            if _is_local_array(code, statement.value.value, set()):
+            if _is_local_array(code, statement.value.value):
                 got = "a local array, whose memory ends with the call"
                 raise Refusal(name, "an array that outlives it", got, "Make the array in the caller, and pass it in.")
         except Refusal as refusal:
             raise diagnostics.typing_error(code.compiler, refusal, statement.loc) from None
 
 
-def _is_local_array(code: Rewriter, variable: Any, seen: set[str]) -> bool:
+def _is_local_array(code: Rewriter, variable: Any) -> bool:
     """Whether it may be a view of an array that this function made."""
-    if variable.name in seen or not isinstance(code.type_of(variable), code.types.Array | code.types.BoundFunction):
-        return False
-    seen.add(variable.name)
-    for node in code.func_ir._definitions[variable.name]:
-        if getattr(node, "op", None) == "call" and code.value(node.func) is code.compiler.cuda.local.array:
-            return True
-        sources = [node] if type(node).__name__ == "Var" else node.list_vars() if hasattr(node, "op") else []
-        if any(_is_local_array(code, source, seen) for source in sources):
-            return True
-    return False
+
+    def is_view(statement: Any) -> bool:
+        return isinstance(code.type_of(statement.target), code.types.Array | code.types.BoundFunction)
+
+    found = rewriter.sources([variable], rewriter.assignments(code.func_ir), is_view).values()
+    return any(operation(s) == "call" and code.value(s.value.func) is code.compiler.cuda.local.array for s in found)

@@ -4,8 +4,7 @@ from collections.abc import Container
 from typing import Any
 
 from adapt._compile import diagnostics
-from adapt._compile.structs.desugar import operands
-from adapt._compile.structs.rewriter import Refusal, Rewriter, operation, statements_of
+from adapt._compile.structs.rewriter import Refusal, Rewriter, assignments, operands, operation, sources
 
 
 class Pruner:
@@ -20,16 +19,15 @@ class Pruner:
 
     def prune(self, code: Rewriter, refused: Container[int]) -> bool:
         """`refused` has the ids of the statements that cannot compile. Returns whether a branch has gone."""
-        blocks = code.func_ir.blocks
-        assignments = {s.target.name: s for s in statements_of(code.func_ir) if type(s).__name__ == "Assign"}
-        unsettled = {name for name, s in assignments.items() if _is_unsettled(code, s, id(s) in refused)}
+        blocks, assigned = code.func_ir.blocks, assignments(code.func_ir)
+        unsettled = {name for name, s in assigned.items() if _is_unsettled(code, s, id(s) in refused)}
         doubts = {
-            label: _sources(block.terminator.cond, assignments) & unsettled
+            label: unsettled.intersection(sources([block.terminator.cond], assigned, lambda _: True))
             for label, block in blocks.items()
-            if type(block.terminator).__name__ == "Branch" and _is_static(code, block.terminator.cond)
+            if type(block.terminator).__name__ == "Branch" and code.is_static(block.terminator.cond)
         }
         for label in [label for label in doubts if not doubts[label]] or sorted(doubts)[:1]:
-            variables = [assignments[name].target for name in doubts[label]]
+            variables = [assigned[name].target for name in doubts[label]]
             self._assumed += [(variable, code.type_of(variable)) for variable in variables]
             branch = blocks[label].terminator
             taken = branch.truebr if code.value(branch.cond) else branch.falsebr
@@ -47,24 +45,10 @@ class Pruner:
                 )
 
 
-def _is_static(code: Rewriter, variable: Any) -> bool:
-    return variable.name in code.static and variable.name in code.known
-
-
 def _is_unsettled(code: Rewriter, statement: Any, is_refused: bool) -> bool:
     if operation(statement) != "phi":
         return False
     return is_refused or any(code.type_of(variable) is None for variable in operands(statement))
-
-
-def _sources(variable: Any, assignments: dict[str, Any]) -> set[str]:
-    """The names of all the variables from which this one is computed."""
-    found, pending = set(), [variable.name]
-    while pending:
-        if (name := pending.pop()) not in found and name in assignments:
-            found.add(name)
-            pending += [operand.name for operand in operands(assignments[name])]
-    return found
 
 
 def _drop_dead_blocks(code: Rewriter) -> None:
@@ -73,10 +57,10 @@ def _drop_dead_blocks(code: Rewriter) -> None:
     for label in graph.dead_nodes():
         del blocks[label]
     for label, block in blocks.items():
-        sources = {source for source, _ in graph.predecessors(label)}
+        before = {source for source, _ in graph.predecessors(label)}
         for statement in [s for s in block.body if operation(s) == "phi"]:
             phi = statement.value
-            live = [(b, v) for b, v in zip(phi.incoming_blocks, phi.incoming_values, strict=True) if b in sources]
+            live = [(b, v) for b, v in zip(phi.incoming_blocks, phi.incoming_values, strict=True) if b in before]
             phi.incoming_blocks[:], phi.incoming_values[:] = [b for b, _ in live], [v for _, v in live]
             if len(live) == 1 and type(live[0][1]).__name__ == "Var":
                 statement.value = live[0][1]

@@ -83,6 +83,9 @@ class Rewriter:
     def value(self, variable: Any) -> Any:
         return self.known.get(variable.name, UNKNOWN)
 
+    def is_static(self, variable: Any) -> bool:
+        return variable.name in self.static and variable.name in self.known
+
     def assign(self, value: Any, target: Any = None) -> Any:
         loc = self.statement.loc
         target = target or self.statement.list_vars()[0].scope.redefine("$adapt", loc)
@@ -170,6 +173,28 @@ class Rewriter:
 
 def statements_of(func_ir: Any) -> list[Any]:
     return [statement for block in func_ir.blocks.values() for statement in block.body]
+
+
+def assignments(func_ir: Any) -> dict[str, Any]:
+    """The statement that defines each variable, by its name."""
+    return {s.target.name: s for s in statements_of(func_ir) if type(s).__name__ == "Assign"}
+
+
+def operands(statement: Any) -> list[Any]:
+    if type(statement).__name__ != "Assign":
+        return list(statement.list_vars())
+    value = statement.value
+    return [value] if type(value).__name__ == "Var" else value.list_vars() if hasattr(value, "op") else []
+
+
+def sources(variables: list[Any], assigned: dict[str, Any], follow: Callable[[Any], bool]) -> dict[str, Any]:
+    """The assignments of some variables, and of those that they come from by way of the ones to `follow`."""
+    found, pending = {}, list(variables)
+    for variable in pending:
+        if variable.name in assigned and variable.name not in found:
+            statement = found[variable.name] = assigned[variable.name]
+            pending += operands(statement) if follow(statement) else []
+    return found
 
 
 def drop_assignments(func_ir: Any, names: Container[str]) -> None:

@@ -10,7 +10,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from adapt._compile.structs.rewriter import Rewriter, copied, drop_assignments, globals_of, operation, statements_of
+from adapt._compile.structs import rewriter
+from adapt._compile.structs.rewriter import Rewriter, copied, operation, statements_of
 from adapt._compile.structs.struct_type import struct_type_of
 
 _LONGEST_RANGE = 1024
@@ -36,7 +37,7 @@ def is_marker(function: Any) -> bool:
 def hide_markers(func_ir: Any) -> None:
     """Unless the function has a list, which only Numba can unroll."""
     if not any(operation(statement) == "build_list" for statement in statements_of(func_ir)):
-        for node in globals_of(func_ir):
+        for node in rewriter.globals_of(func_ir):
             if is_marker(node.value):
                 node.value = unrolled
 
@@ -66,27 +67,14 @@ class _Function:
     def __init__(self, code: Rewriter) -> None:
         self.code, self.blocks = code, code.func_ir.blocks
         self.statements = statements_of(code.func_ir)
-        self.definitions = {s.target.name: s.value for s in self.statements if type(s).__name__ == "Assign"}
+        self.assigned = rewriter.assignments(code.func_ir)
         picks = [s.value for s in self.statements if operation(s) == "getitem" and self._is_mixed(s.value.value)]
-        self.indices = self._sources(
-            [pick.index for pick in picks], ("binop", "unary", "static_getitem", "exhaust_iter")
-        )
+        self.indices = self._sources([pick.index for pick in picks], "binop", "unary", "static_getitem", "exhaust_iter")
         """The variables from which an index into a mixed tuple is computed."""
 
-    def _sources(self, variables: list[Any], operations: tuple[str, ...]) -> set[str]:
-        """These variables, and those that they come from by assignment or by one of the operations."""
-        found: set[str] = set()
-        pending = list(variables)
-        while pending:
-            name = pending.pop().name
-            if name not in found:
-                found.add(name)
-                node = self.definitions.get(name)
-                if type(node).__name__ == "Var":
-                    pending.append(node)
-                elif node is not None and getattr(node, "op", None) in operations:
-                    pending += node.list_vars()
-        return found
+    def _sources(self, variables: list[Any], *operations: str) -> dict[str, Any]:
+        """These variables, and those that they come from by a copy or by one of the operations."""
+        return rewriter.sources(variables, self.assigned, lambda s: operation(s) in (None, *operations))
 
     def _is_mixed(self, variable: Any) -> bool:
         kind, types = self.code.type_of(variable), self.code.types
@@ -99,13 +87,10 @@ class _Function:
         return isinstance(kind, self.code.types.BaseTuple) and all(map(self._is_empty, set(kind)))
 
     def _items(self, variable: Any) -> _Items | None:
-        code, node, iterators = self.code, self.definitions.get(variable.name), [variable.name]
-        while node is not None and type(node).__name__ == "Var":
-            iterators.append(node.name)
-            node = self.definitions.get(node.name)
-        call: Any = node if getattr(node, "op", None) == "call" else None
-        if call and call.vararg is None and (items := self._items_of_call(code.value(call.func), call)):
-            return items._replace(iterators=items.iterators + iterators * (code.value(call.func) is not range))
+        code, copies = self.code, self._sources([variable])
+        for call in [s.value for s in copies.values() if operation(s) == "call" and s.value.vararg is None]:
+            if items := self._items_of_call(code.value(call.func), call):
+                return items._replace(iterators=items.iterators + [*copies] * (code.value(call.func) is not range))
         kind, value = code.type_of(variable), code.value(variable)
         if isinstance(value, range):
             return self._range(value)
@@ -156,9 +141,8 @@ class _Function:
 
     def unroll(self, header: int, step: Any) -> bool:
         """`step` is the statement that advances a loop's iterator, and `header` its block."""
-        iterator = self._sources([step.value.value], ("phi",))
-        starts: list[Any] = [self.definitions.get(name) for name in iterator]
-        starts = [node for node in starts if getattr(node, "op", None) == "getiter"]
+        iterator = self._sources([step.value.value], "phi")
+        starts = [s.value for s in iterator.values() if operation(s) == "getiter"]
         items = self._items(starts[0].value) if len(starts) == 1 else None
         block = self.blocks[header]
         pair = {operation(s): s.target for s in block.body if operation(s) in ("pair_first", "pair_second")}
@@ -168,7 +152,7 @@ class _Function:
         if self._is_used_outside(set(items.iterators), dropped):
             return False
         dropped.update(items.iterators)
-        drop_assignments(self.code.func_ir, dropped)
+        rewriter.drop_assignments(self.code.func_ir, dropped)
         self._leave_ssa()
         self._repeat(header, items, pair["pair_first"])
         # numba-cuda-mlir's translator for a GPU needs each value defined in an earlier block than its uses.
@@ -184,16 +168,10 @@ class _Function:
         return False
 
     def _with_copies(self, names: set[str]) -> set[str]:
-        while True:
-            copies = {
-                name
-                for name, node in self.definitions.items()
-                if (type(node).__name__ == "Var" and node.name in names)
-                or (getattr(node, "op", None) == "phi" and any(v.name in names for v in node.list_vars()))
-            }
-            if copies <= names:
-                return names
-            names |= copies
+        copies = {name: s for name, s in self.assigned.items() if operation(s) in (None, "phi")}
+        while new := {n for n, s in copies.items() if any(v.name in names for v in rewriter.operands(s))} - names:
+            names |= new
+        return names
 
     def _leave_ssa(self) -> None:
         """Each phi becomes assignments to a variable of its own, so that blocks can be copied as they are."""
