@@ -50,7 +50,7 @@ def parse(name: str, path: str) -> int:
     if name == "cpu":
         return HOST
     if name == "auto":
-        return default() if path != "ADAPT_DEVICE" else _detected()
+        return default()
     if name == "cuda":
         return gpu(None, path)
     if match := re.fullmatch(r"cuda:([0-9]+)", name):
@@ -59,11 +59,8 @@ def parse(name: str, path: str) -> int:
 
 
 def default() -> int:
-    name = os.environ.get("ADAPT_DEVICE")
-    return parse(name, "ADAPT_DEVICE") if name else _detected()
-
-
-def _detected() -> int:
+    if (name := os.environ.get("ADAPT_DEVICE")) and name != "auto":
+        return parse(name, "ADAPT_DEVICE")
     return driver.current_gpu() if gpu_count() else HOST
 
 

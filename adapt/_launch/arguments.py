@@ -12,7 +12,7 @@ from adapt._launch.array_cache import ArrayKind, examine
 from adapt._schema import classes
 from adapt._schema.forms import Form
 from adapt._schema.schema import schema_of
-from adapt._schema.specifiers import HostSpec, StaticSpec
+from adapt._schema.specifiers import HostSpec
 from adapt._schema.values import UNSET, ValueCheck
 from adapt._tree.containers import TUPLE
 from adapt._tree.paths import Keys, root_path
@@ -35,8 +35,7 @@ def split_for_kernel(value: Any) -> Opened:
         return (children, seen) if seen else None
     schema = schema_of(cls)
     data = {name: getattr(value, name) for name in schema.fields if name not in schema.unmoved and hasattr(value, name)}
-    statics = [name for name in schema.unmoved if isinstance(schema.fields[name].spec, StaticSpec)]
-    registered = {key: child for key, child in children.items() if key not in statics}
+    registered = {key: child for key, child in children.items() if key not in schema.statics}
     return data | classes.shadowing_attributes(value) | registered, classes.origin_and_args(cls)[0]
 
 

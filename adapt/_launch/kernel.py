@@ -31,6 +31,8 @@ _MOST_LAUNCHERS = 256
 class Kernel(Generic[P]):
     """A function that runs on a grid of threads. Launch it with `k[grid, block](...)` or `k.over(shape)(...)`."""
 
+    __name__: str
+
     def __init__(
         self, function: Callable[..., Any], token: str, scalar_types: dict[int, type], settings: Settings
     ) -> None:
@@ -49,7 +51,7 @@ class Kernel(Generic[P]):
             pass
         if not isinstance(config, tuple) or not 2 <= len(config) <= 4:
             raise LaunchError.at(
-                f"{self._name}[...]", "grid, block, and optionally stream and shared_bytes", repr(config)
+                f"{self.__name__}[...]", "grid, block, and optionally stream and shared_bytes", repr(config)
             )
         grid, block, stream, shared = list(config) + [None, 0][len(config) - 2 :]
         return self._launcher(config, geometry.explicit(grid, block, shared), stream)
@@ -90,12 +92,8 @@ class Kernel(Generic[P]):
         programs = self._specialisations.programs.values()
         return list(naming.signatures(program.request.arguments for program in programs if program.watch))
 
-    @property
-    def _name(self) -> str:
-        return str(self._specialisations.function.__name__)
-
     def __call__(self, *args: Any, **kwargs: Any) -> NoReturn:
-        name = self._name
+        name = self.__name__
         raise LaunchError.at(
             name, f"{name}[grid, block](...) or {name}.over(shape)(...)", "a call with no launch shape"
         )
@@ -117,7 +115,7 @@ class Kernel(Generic[P]):
         return pickling.receive, (self._token, Kernel, self._portable, arguments)
 
     def __repr__(self) -> str:
-        return f"<kernel {self._name}>"
+        return f"<kernel {self.__name__}>"
 
 
 class KernelDecorator(Protocol):

@@ -5,6 +5,7 @@ interrupted import or registration leaves the compiler half set up for good.
 """
 
 import contextlib
+import functools
 import signal
 import threading
 from collections.abc import Callable, Iterator
@@ -14,21 +15,17 @@ _waiting: list[Callable[[], Any]] = []
 """The call of the user's own handler, once the signal has come."""
 
 
-def _hold(handler: Any) -> Any:
-    def hold(number: int, frame: Any) -> None:
-        _waiting[:] = [lambda: handler(number, frame)]
-
-    vars(hold)["holds"] = True
-    return hold
+def _hold(handler: Any, number: int, frame: Any) -> None:
+    _waiting[:] = [functools.partial(handler, number, frame)]
 
 
 @contextlib.contextmanager
 def deferred() -> Iterator[None]:
     handler = signal.getsignal(signal.SIGINT)
-    if not (_is_main_thread() and callable(handler)) or hasattr(handler, "holds"):
+    if not (_is_main_thread() and callable(handler)) or getattr(handler, "func", None) is _hold:
         yield
         return
-    signal.signal(signal.SIGINT, _hold(handler))
+    signal.signal(signal.SIGINT, functools.partial(_hold, handler))
     try:
         yield
     finally:

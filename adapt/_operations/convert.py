@@ -6,8 +6,8 @@ from typing import Any
 from adapt._arrays.detect import library_of, view_of
 from adapt._cuda import in_flight, streams
 from adapt._errors import DeviceError, FieldError, Problem, Unusable
+from adapt._operations import storage
 from adapt._operations.already_on_target import is_on_target, note_moved
-from adapt._operations.storage import Rules
 from adapt._schema import classes
 from adapt._schema.checking import struct_problems
 from adapt._schema.schema import schema_of
@@ -44,8 +44,8 @@ def adapt(obj: object, /, *, to: object, stream: object = None, copy: bool | Non
         if stream is None and not copy and is_on_target(obj, target):
             return obj
         return _to_built_in(obj, target, streams.parse(stream, DeviceError), copy)
-    if rules := Rules(to):
-        return _to_custom(obj, to, rules, {"stream": stream, "copy": copy})
+    if storage.is_target(to):
+        return _to_custom(obj, to, {"stream": stream, "copy": copy})
     expected = '"cpu", "cuda", "cuda:N", "auto", an array type, a device, or an instance of a registered target'
     raise DeviceError.at("to", expected, repr(to), "A target of your own needs a rule: see register_storage.")
 
@@ -67,15 +67,15 @@ def _to_built_in(obj: object, target: targets.Target, stream: streams.Stream | N
     return result
 
 
-def _to_custom(obj: object, to: object, rules: Rules, options: dict[str, Any]) -> Any:
-    tree, leaves, problems = _taken_apart(obj, lambda leaf: rules.find(type(leaf)) or library_of(leaf))
+def _to_custom(obj: object, to: object, options: dict[str, Any]) -> Any:
+    tree, leaves, problems = _taken_apart(obj, lambda leaf: storage.rule_for(type(leaf), to) or library_of(leaf))
     expected = f"a type with a rule from register_storage(..., to={type(to).__name__})"
-    for node in leaves:
-        if not rules.find(cls := type(node.value)):
-            problems.append(Problem(node.path, expected, f"{cls.__module__}.{cls.__name__}"))
+    rules = {node: rule for node in leaves if (rule := storage.rule_for(type(node.value), to))}
+    lacking = {node.path: type(node.value) for node in leaves if node not in rules}
+    problems += [Problem(path, expected, f"{cls.__module__}.{cls.__name__}") for path, cls in lacking.items()]
     if problems:
         raise FieldError.of(problems)
-    new = {node: rule(node.value, to, options) for node in leaves if (rule := rules.find(type(node.value)))}
+    new = {node: rule(node.value, to, options) for node, rule in rules.items()}
     result = tree.rebuild(new)
     for node in tree.branches:
         if classes.is_struct_class(cls := type(new[node])):

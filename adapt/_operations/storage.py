@@ -1,7 +1,6 @@
 """The registry of users' targets: how one leaf converts for each."""
 
 import inspect
-import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -13,7 +12,6 @@ F = TypeVar("F", bound=Callable[..., Any])
 Rule = Callable[[Any, object, dict[str, Any]], Any]
 """Takes a leaf, the target, and the values of `stream` and `copy`."""
 
-_lock = threading.Lock()
 _rules: dict[type, dict[type, Rule]] = {}
 
 
@@ -32,22 +30,17 @@ def register_storage(cls: type, *, to: type) -> Callable[[F], F]:
         def rule(leaf: Any, target: object, options: dict[str, Any]) -> Any:
             return function(leaf, target, **{name: value for name, value in options.items() if name in names})
 
-        with _lock:
-            # A new table, so that a conversion under way keeps the one that it began with.
-            _rules[to] = {**_rules.get(to, {}), cls: rule}
+        _rules.setdefault(to, {})[cls] = rule
         return function
 
     return register
 
 
-class Rules:
-    """The rules for one target."""
+def is_target(to: object) -> bool:
+    return any(base in _rules for base in type(to).__mro__)
 
-    def __init__(self, target: object) -> None:
-        self._tables = [_rules[base] for base in type(target).__mro__ if base in _rules]
 
-    def __bool__(self) -> bool:
-        return bool(self._tables)
-
-    def find(self, cls: type) -> Rule | None:
-        return next((table[base] for base in cls.__mro__ for table in self._tables if base in table), None)
+def rule_for(cls: type, to: object) -> Rule | None:
+    """That of the nearest base of the leaf's class, and among those, of the nearest base of the target's."""
+    tables = [_rules[base] for base in type(to).__mro__ if base in _rules]
+    return next((table[base] for base in cls.__mro__ for table in tables if base in table), None)

@@ -101,9 +101,9 @@ class _Outlines:
         for index, field in enumerate(fields):
             source.add(f"x{index} = {source.attribute('struct', field.name)}")
             facts.append(f"type(x{index})")
-            facts += [
-                f"x{index} is None or x{index}.{name}" for name in ("dtype", "shape") if field.name in self._arrays
-            ]
+            if field.name in self._arrays:
+                unless_none = "" if field.form is ARRAY else f"x{index} is None or "
+                facts += f"{unless_none}x{index}.dtype", f"{unless_none}x{index}.shape"
         source.add(f"return {tuple_of(facts)}")
         self.outline_of = source.function()
 

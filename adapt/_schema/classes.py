@@ -73,6 +73,11 @@ def declared_fields(cls: Any) -> Iterator[tuple[str, Spec | None, tuple[Any, ...
         yield field.name, field.metadata.get(METADATA_KEY), tuple(constraints)
 
 
+def fields_declared(cls: type, kind: type[Spec]) -> list[str]:
+    """The names of the fields with one specifier. The class need not keep the rule."""
+    return [name for name, spec, _ in declared_fields(cls) if isinstance(spec, kind)]
+
+
 def bindings(cls: type, base: type) -> dict[Any, Any] | None:
     """What each type parameter of `base` stands for in `cls`. A base named bare maps to None."""
     if cls is base:

@@ -7,7 +7,6 @@ from typing import Any
 from adapt._arrays.detect import library_of, summary
 from adapt._schema import scalars
 from adapt._schema.schema import schema_of
-from adapt._schema.specifiers import StaticSpec
 from adapt._tree.sparse import is_sparse_type
 
 _SHOWN_ITEMS = 6
@@ -28,7 +27,7 @@ def _key(value: Any) -> Any:
     if library_of(value) or is_sparse_type(cls):
         return "array", id(value)
     if dataclasses.is_dataclass(cls) and (cls.__eq__ is equal or cls.__dataclass_params__.eq):  # type: ignore[attr-defined]
-        statics = _statics(cls) if cls.__eq__ is equal else ()
+        statics = schema_of(cls).statics if cls.__eq__ is equal else ()
         values = {f.name: getattr(value, f.name, None) for f in dataclasses.fields(cls) if f.compare}
         return cls, *(scalars.constant_key(v) if name in statics else _key(v) for name, v in values.items())
     if isinstance(value, tuple | list):
@@ -36,10 +35,6 @@ def _key(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: _key(item) for name, item in value.items()}
     return value
-
-
-def _statics(cls: type) -> set[str]:
-    return {name for name, field in schema_of(cls).fields.items() if isinstance(field.spec, StaticSpec)}
 
 
 def _hash(key: Any) -> int:

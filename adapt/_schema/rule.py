@@ -17,6 +17,8 @@ ARRAY_PROTOCOLS = ("__array__", "__array_interface__", "__cuda_array_interface__
 # Their arguments describe something other than what the field holds.
 OPAQUE = (typing.Literal, type, collections.abc.Callable)
 
+_UNBOUNDED = (None, Any, object)
+
 CONCRETE = "names one concrete array type"
 PROTOCOL = "names an array protocol in place of a type parameter"
 BARE = "names a generic struct without its array type"
@@ -47,21 +49,16 @@ def is_union(hint: Any) -> bool:
     return typing.get_origin(hint) in (typing.Union, types.UnionType)
 
 
+def _limits(parameter: Any) -> tuple[Any, ...]:
+    return getattr(parameter, "__constraints__", ()) or (getattr(parameter, "__bound__", None),)
+
+
 def ranges_over_arrays(parameter: Any) -> bool:
     """Whether a type parameter can stand for an array."""
-    limits = getattr(parameter, "__constraints__", ()) or (getattr(parameter, "__bound__", None),)
-    limits = [part for limit in limits for part in (typing.get_args(limit) if is_union(limit) else (limit,))]
+    limits = [part for limit in _limits(parameter) for part in (typing.get_args(limit) if is_union(limit) else [limit])]
     return any(
-        limit in (None, Any, object) or isinstance(limit, typing.ForwardRef) or is_array_type(unwrap(limit)[0])
+        limit in _UNBOUNDED or isinstance(limit, typing.ForwardRef) or is_array_type(unwrap(limit)[0])
         for limit in limits
-    )
-
-
-def _is_unbounded(parameter: Any) -> bool:
-    return not getattr(parameter, "__constraints__", ()) and getattr(parameter, "__bound__", None) in (
-        None,
-        Any,
-        object,
     )
 
 
@@ -86,7 +83,7 @@ def judge(hint: Any, allowed: tuple[Any, ...], seen: tuple[Any, ...] = ()) -> Ve
         own = classes.parameters(origin)
         # pydantic gives `G` itself for `G[A]`, so there the two cannot be told apart.
         if any(map(ranges_over_arrays, own)) and not (classes.is_model(origin) and set(own) <= set(allowed)):
-            filled = ["A" if ranges_over_arrays(p) and not _is_unbounded(p) else "Any" for p in own]
+            filled = ["A" if ranges_over_arrays(p) and _limits(p)[0] not in _UNBOUNDED else "Any" for p in own]
             fixed = f"{origin.__name__}[{', '.join(filled)}]"
             return Verdict(BARE, fixed) if "A" in filled else Verdict(UNFILLED, fixed, "")
     verdicts = [judge(arg, allowed, seen) for arg in args]

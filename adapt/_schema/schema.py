@@ -1,6 +1,5 @@
 """The facts about a struct class, worked out and checked once."""
 
-import functools
 import weakref
 from dataclasses import dataclass
 from typing import Any
@@ -28,11 +27,9 @@ class Schema:
 
     fields: dict[str, Field]
     frozen: bool
-
-    @functools.cached_property
-    def unmoved(self) -> tuple[str, ...]:
-        """The `host()` and `static()` fields."""
-        return tuple(name for name, field in self.fields.items() if isinstance(field.spec, HostSpec | StaticSpec))
+    statics: list[str]
+    unmoved: list[str]
+    """The `static()` and `host()` fields."""
 
 
 @per_class
@@ -44,7 +41,8 @@ def schema_of(cls: type) -> Schema:
     if breaches:
         raise definition_error(origin, breaches)
     _sound.add(cls)
-    return Schema({field.name: field for field in fields}, classes.is_frozen(cls))
+    statics, on_the_host = classes.fields_declared(origin, StaticSpec), classes.fields_declared(origin, HostSpec)
+    return Schema({field.name: field for field in fields}, classes.is_frozen(cls), statics, statics + on_the_host)
 
 
 _sound: weakref.WeakSet[type] = weakref.WeakSet()

@@ -2,6 +2,7 @@
 
 import ctypes
 import sys
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -13,19 +14,6 @@ from adapt._cuda.streams import Stream
 from adapt._errors import Unusable
 
 ALIGNMENT = 256
-
-
-class _Bytes:
-    """Shows foreign memory to NumPy, which then keeps this object, and so the owner, alive."""
-
-    def __init__(self, low: int, high: int, readonly: bool, owner: object) -> None:
-        self.owner = owner
-        self.__array_interface__ = {
-            "version": 3,
-            "typestr": "|u1",
-            "shape": (high - low,),
-            "data": (low, readonly),
-        }
 
 
 class _ArrayObject(ctypes.Structure):
@@ -95,7 +83,9 @@ class _NumPy(TargetLibrary):
             empty = np.empty(view.shape, view.dtype)
             empty.flags.writeable = not view.readonly
             return empty
-        memory = np.asarray(_Bytes(low, high, view.readonly, view.owner))
+        interface = {"version": 3, "typestr": "|u1", "shape": (high - low,), "data": (low, view.readonly)}
+        # NumPy keeps this object, and so the owner, alive.
+        memory = np.asarray(SimpleNamespace(__array_interface__=interface, owner=view.owner))
         return np.ndarray(view.shape, view.dtype, memory, view.ptr - low, view.strides)
 
 

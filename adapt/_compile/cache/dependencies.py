@@ -281,9 +281,10 @@ class Dependencies:
         if not is_struct:
             self.identities.append(value)
             return
+        on_the_host = classes.fields_declared(type(value), HostSpec)
         # Any field may decide a comparison, whether or not the code names it.
         for key, item in attributes(value).items():
-            if library_of(item) is None and not _is_host_field(type(value), key):
+            if library_of(item) is None and key not in on_the_host:
                 self._facts.append(key)
                 self._constant(item)
                 if not classes.is_frozen(type(value)):
@@ -379,10 +380,6 @@ def _label(owner: Any) -> str:
 def _is_field(cls: type, name: str) -> bool:
     """A class holds its fields' defaults, which no instance reads. A ClassVar is no field."""
     return dataclasses.is_dataclass(cls) and any(field.name == name for field in dataclasses.fields(cls))
-
-
-def _is_host_field(cls: type, name: str) -> bool:
-    return any(field == name and isinstance(spec, HostSpec) for field, spec, _ in classes.declared_fields(cls))
 
 
 def _is_empty(cell: Any) -> bool:

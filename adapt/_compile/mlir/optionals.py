@@ -5,6 +5,7 @@ leaves are packed into one that can, and unpacked again for each read of a field
 """
 
 import copy
+import itertools
 from typing import Any
 
 from numba_cuda_mlir import models
@@ -24,10 +25,11 @@ def _is_ours(kind: Any) -> bool:
     return isinstance(kind, types.Optional) and holds_struct(kind)
 
 
-def _leaves(kind: Any) -> list[Any]:
+def _leaves(kind: Any, value: Any) -> list[Any]:
+    """The parts of a value of this type that hold data. A type is its own value here."""
     if isinstance(kind, types.BaseTuple):
-        return [leaf for item in kind for leaf in _leaves(item)]
-    return [] if isinstance(kind, types.NoneType) else [kind]
+        return [leaf for item_kind, item in zip(kind, value, strict=True) for leaf in _leaves(item_kind, item)]
+    return [] if isinstance(kind, types.NoneType) else [value]
 
 
 def _storable(kind: Any) -> Any:
@@ -46,7 +48,7 @@ def make_model(original: Any, model: Any, manager: Any, kind: Any) -> None:
     if not _is_ours(kind):
         original(model, manager, kind)
         return
-    leaves = [_storable(manager.lookup(leaf).get_value_type()) for leaf in _leaves(kind.type)]
+    leaves = [_storable(manager.lookup(leaf).get_value_type()) for leaf in _leaves(kind.type, kind.type)]
     models.StructModel.__init__(model, manager, kind, [("valid", types.boolean)])
     model._fields, model._members = ("data", *model._fields), (kind.type, *model._members)
     model._models = models.PrimitiveModel(manager, kind.type, llvm.StructType.get_literal(leaves)), *model._models
@@ -54,17 +56,11 @@ def make_model(original: Any, model: Any, manager: Any, kind: Any) -> None:
     model.be_type = model.get_value_type()
 
 
-def _flat(kind: Any, value: Any) -> list[Any]:
-    if isinstance(kind, types.BaseTuple):
-        return [leaf for item_kind, item in zip(kind, value, strict=True) for leaf in _flat(item_kind, item)]
-    return [] if isinstance(kind, types.NoneType) else [value]
-
-
 def pack(original: Any, lower: Any, source: Any, kind: Any, value: Any) -> Any:
     if not _is_ours(kind) or isinstance(source, types.NoneType):
         return original(lower, source, kind, value)
     packed = llvm.UndefOp(lower.get_mlir_type(kind)).result
-    leaves = _flat(kind.type, lower._coerce_value_to_numba_type(kind.type, value))
+    leaves = _leaves(kind.type, lower._coerce_value_to_numba_type(kind.type, value))
     for index, leaf in enumerate(map(lower.lower_literal_if_needed, leaves)):
         packed = llvm.insertvalue(packed, _as(_storable(leaf.type), leaf), [_VALUE, index])
     return llvm.insertvalue(packed, arith.constant(ir.IntegerType.get_signless(1), 1), [_IS_THERE])
@@ -73,7 +69,7 @@ def pack(original: Any, lower: Any, source: Any, kind: Any, value: Any) -> Any:
 def unpack(original: Any, lower: Any, kind: Any, wanted: Any, packed: Any) -> Any:
     if not _is_ours(kind):
         return original(lower, kind, wanted, packed)
-    positions = iter(range(len(_leaves(kind.type))))
+    positions = itertools.count()
 
     def read(part: Any) -> Any:
         if isinstance(part, types.BaseTuple):

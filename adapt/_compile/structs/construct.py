@@ -184,9 +184,10 @@ def _cast(code: Rewriter, variable: Any, actual: Any, form: Form, path: str) -> 
     """Gives a field its declared type, so that two structs of one class have one type."""
     types = code.types
     if isinstance(form, OptionalForm):
-        if isinstance(actual, types.NoneType) or (isinstance(actual, types.Optional) and _holds_no_scalar(form.inner)):
-            return variable
         form = form.inner
+        has_scalars = isinstance(form, ScalarForm | TupleForm | ItemsForm)
+        if isinstance(actual, types.NoneType) or (isinstance(actual, types.Optional) and not has_scalars):
+            return variable
     if isinstance(form, ScalarForm):
         dtype = scalars.dtype_of(form.type)
         whole = types.Integer | types.Boolean
@@ -207,10 +208,6 @@ def _cast(code: Rewriter, variable: Any, actual: Any, form: Form, path: str) -> 
             got = "another class of that name" if getattr(cls, "__name__", "") == form.cls.__name__ else None
             raise Refusal(path, f"a {form.cls.__name__}", got or getattr(cls, "__name__", str(actual)))
     return variable
-
-
-def _holds_no_scalar(form: Form) -> bool:
-    return not isinstance(form, ScalarForm | TupleForm | ItemsForm)
 
 
 def _check_array(code: Rewriter, actual: Any, spec: ArraySpec, path: str) -> None:

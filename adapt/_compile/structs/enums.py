@@ -88,7 +88,7 @@ def binary(code: Rewriter, target: Any, function: Any, left: Any, right: Any) ->
     """Rewrites an operator on one of these enums, or on a tuple of them. Returns False if it is no such."""
     if function is operator.contains and isinstance(code.type_of(left), code.types.BaseAnonymousTuple):
         kinds = code.type_of(left)
-        if not (class_of(code, right) or any(_is_enum(kind) for kind in kinds)):
+        if not (class_of(code, right) or any(struct and struct.is_enum for struct in map(struct_type_of, kinds))):
             return False
         found = code.load(False)
         for index in range(len(kinds)):
@@ -116,11 +116,6 @@ def binary(code: Rewriter, target: Any, function: Any, left: Any, right: Any) ->
     else:
         from_code(code, cls, code.emit("binop", function, a, b), target)
     return True
-
-
-def _is_enum(kind: Any) -> bool:
-    struct = struct_type_of(kind)
-    return bool(struct and struct.is_enum)
 
 
 def _bits(code: Rewriter, variable: Any, cls: type) -> Any:

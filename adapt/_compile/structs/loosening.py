@@ -63,9 +63,6 @@ def _has_loose_enum(code: Rewriter, kind: Any) -> bool:
 
 def _loose_enums(struct: StructType) -> dict[Any, enum.Enum]:
     """The fields that are constants without having been declared static()."""
-    found = {key: part.value for key, part in struct.fixed.items() if isinstance(part, Constant)}
-    found = {key: value for key, value in found.items() if isinstance(value, enum.Enum)}
-    if not found or not classes.is_struct_class(struct.cls):
-        return {}
-    static = {name for name, spec, _ in classes.declared_fields(struct.cls) if isinstance(spec, StaticSpec)}
-    return {key: value for key, value in found.items() if key not in static}
+    static = classes.fields_declared(struct.cls, StaticSpec) if classes.is_struct_class(struct.cls) else struct.keys
+    found = {key: part.value for key, part in struct.fixed.items() if isinstance(part, Constant) and key not in static}
+    return {key: value for key, value in found.items() if isinstance(value, enum.Enum)}

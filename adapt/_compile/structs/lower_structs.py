@@ -150,7 +150,7 @@ class _Trial:
 
 def _drop_unused_constants(code: Rewriter, func_ir: Any) -> None:
     """Numba could not type some of them: a struct's class, an enum of strings, `grid1`."""
-    arguments = {variable.name for variable in code.arguments.values()}
+    arguments = {name for name, s in rewriter.assignments(func_ir).items() if type(s.value).__name__ == "Arg"}
     constants = (code.known.keys() | code.parts_of_constants) - arguments
     while dead := constants - {variable.name for s in statements_of(func_ir) for variable in operands(s)}:
         rewriter.drop_assignments(func_ir, dead)
