@@ -34,14 +34,20 @@ _row_stack.supply_when_needed()
 if _typing.TYPE_CHECKING:
     from adapt._launch.graph import graph
     from adapt._launch.kernel import kernel
+    from adapt._tables.table import Table, stack
 else:
     # These are half the time of an import, so a program that only declares and moves structs is spared them.
-    _ON_FIRST_USE = "graph", "kernel"
+    _ON_FIRST_USE = {
+        "graph": "_launch.graph",
+        "kernel": "_launch.kernel",
+        "Table": "_tables.table",
+        "stack": "_tables.table",
+    }
 
     def __getattr__(name: str) -> object:
         if name not in _ON_FIRST_USE:
             raise AttributeError(f"module 'adapt' has no attribute {name!r}")
-        return globals().setdefault(name, getattr(_importlib.import_module(f"adapt._launch.{name}"), name))
+        return globals().setdefault(name, getattr(_importlib.import_module(f"adapt.{_ON_FIRST_USE[name]}"), name))
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *_ON_FIRST_USE})
@@ -57,6 +63,7 @@ __all__ = [
     "KernelError",
     "LaunchError",
     "StructDefinitionError",
+    "Table",
     "TransferWarning",
     "adapt",
     "array",
@@ -76,6 +83,7 @@ __all__ = [
     "load",
     "register_storage",
     "register_structure",
+    "stack",
     "static",
     "struct",
     "swap",

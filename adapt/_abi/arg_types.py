@@ -11,6 +11,10 @@ import numpy as np
 
 from adapt._memo import interned
 from adapt._schema.scalars import compile_key
+from adapt._tree.paths import Suffix
+
+ITEM, LENGTH = Suffix("[i]"), Suffix(".__len__()")
+"""The keys of a Table's item type and of its length. Those of its arrays are their paths from the item."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +44,10 @@ class Constant:
     value: Any
 
 
+class ItemType(Constant):
+    """The constant of a Table that says what its items are. Its value is the argument type of one."""
+
+
 @dataclass(frozen=True, eq=False)
 class Unreadable:
     """A field that is an error only in a kernel that reads it."""
@@ -50,7 +58,7 @@ class Unreadable:
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """A struct, whose keys are names, or a tuple, whose keys are indices."""
+    """A struct, whose keys are names, a tuple, whose keys are indices, or a Table."""
 
     cls: type
     children: dict[Any, "ArgType"]
@@ -60,6 +68,10 @@ class Group:
     @property
     def is_tuple(self) -> bool:
         return issubclass(self.cls, tuple)
+
+    @property
+    def is_table(self) -> bool:
+        return isinstance(self.children.get(ITEM), ItemType)
 
     @property
     def is_plain_tuple(self) -> bool:
@@ -82,6 +94,10 @@ def scalar_type(dtype: np.dtype[Any], enum: type | None = None, member: Any = No
 
 def constant(value: Any) -> Constant:
     return interned((Constant, compile_key(value)), Constant, value)
+
+
+def item_type(item: ArgType) -> ItemType:
+    return interned((ItemType, item), ItemType, item)
 
 
 def unreadable(got: str, fix: str) -> Unreadable:

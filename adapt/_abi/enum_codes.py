@@ -3,6 +3,8 @@
 import enum
 from typing import Any
 
+import numpy as np
+
 
 def is_coded(cls: type) -> bool:
     """Whether it is a flag, or an enum whose values are not all ints or all floats."""
@@ -20,3 +22,18 @@ def code_of(member: Any) -> int:
     if isinstance(member, enum.Flag):
         return member.value
     return next(position for position, other in enumerate(members(type(member))) if other is member)
+
+
+def member_of(cls: Any, number: Any) -> Any:
+    """The member of any enum that a number stands for in a kernel. Raises `ValueError` if there is none."""
+    if not is_coded(cls) or issubclass(cls, enum.Flag):
+        return cls(number)
+    if not 0 <= number < len(members(cls)):
+        raise ValueError(number)
+    return members(cls)[number]
+
+
+def dtype_of(cls: type) -> np.dtype[Any]:
+    """Of the numbers that stand for the members of any enum."""
+    is_float = not is_coded(cls) and isinstance(members(cls)[0].value, float)
+    return np.dtype(np.float64 if is_float else np.int64)

@@ -18,7 +18,7 @@ _STRUCT_CODES = {float: "fd", int: "bBhHiIqQ", bool: "?"}
 
 def type_of(value: Any) -> ScalarType | Unreadable:
     """Raises `Unusable` for an integer that is too large."""
-    number = _number(value)
+    number = number_of(value)
     if number.dtype.kind not in "biufcmM" or number.dtype.char in "gG":
         return arg_types.unreadable_value(number)
     cls = type(value) if isinstance(value, enum.Enum) else None
@@ -26,7 +26,8 @@ def type_of(value: Any) -> ScalarType | Unreadable:
     return arg_types.scalar_type(number.dtype, cls, value if has_member else None)
 
 
-def _number(value: Any) -> np.generic:
+def number_of(value: Any) -> np.generic:
+    """What a kernel receives for a number, or for the member of an enum."""
     if isinstance(value, enum.Enum):
         value = enum_codes.code_of(value) if enum_codes.is_coded(type(value)) else value.value
     if not isinstance(value, np.generic):
@@ -44,7 +45,7 @@ def encoder(cls: type, scalar: ScalarType) -> Callable[[Any], Any] | None:
         return struct.Struct(f"={code}").pack
 
     def encode(value: Any) -> bytes:
-        number = _number(value) if scalar.enum or dtype.kind in "mM" else narrow(value, dtype.type)
+        number = number_of(value) if scalar.enum or dtype.kind in "mM" else narrow(value, dtype.type)
         if number.dtype != dtype:
             raise Unusable(str(dtype), str(number.dtype))
         return number.tobytes()

@@ -22,6 +22,10 @@ class ArrayLibrary:
     pickles = True
     """Whether its arrays can be pickled."""
 
+    def makes_own_views(self, array: Any) -> bool:
+        """Whether indexing and reshaping it give true views, in every case and with no work on a GPU."""
+        return isinstance(array, np.ndarray)
+
     def is_fixed(self, array: Any) -> bool:
         """Whether an array keeps its memory for life, is its View's owner, and may have a weak reference."""
         return False

@@ -82,6 +82,12 @@ class Compiler(Convention):
     cuda: Any
     """The module that kernels know as `cuda`."""
     types: Any
+    primitives: Any
+    """Its module with three functions for rewritten statements to call, none of which checks anything.
+
+    `array_at(elements, start, shape)` is the C-ordered array that begins at `elements[start]`. `as_member(number,
+    example)` is the member of the example's enum with that value. `raise_index_error_if(condition, message)` does so.
+    """
     zips_tuples = True
     """Whether it can lower `zip` and `enumerate`."""
     narrows_integer_math = False

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from adapt._abi import arg_types, scalars
-from adapt._abi.arg_types import ArgType, Unreadable
+from adapt._abi.arg_types import ITEM, ArgType, ItemType, Unreadable
 from adapt._arrays.detect import library_of
 from adapt._compile import members
 from adapt._errors import FieldError, LaunchError, Problem, Unusable
@@ -14,6 +14,8 @@ from adapt._schema.forms import Form
 from adapt._schema.schema import schema_of
 from adapt._schema.specifiers import HostSpec
 from adapt._schema.values import UNSET, ValueCheck
+from adapt._tables import for_kernel
+from adapt._tables.table import Table
 from adapt._tree.containers import TUPLE
 from adapt._tree.paths import Keys, root_path
 from adapt._tree.registry import container_of
@@ -28,7 +30,12 @@ def split_for_kernel(value: Any) -> Opened:
     """The parts of a value that may be data in a kernel, and the class that the kernel sees."""
     cls = type(value)
     container = TUPLE if isinstance(value, tuple) else container_of(cls)
-    if container is None or isinstance(value, scalars.SCALARS) or library_of(value) or _has_own_ways(value):
+    if (
+        container is None
+        or isinstance(value, (*scalars.SCALARS, ItemType))
+        or library_of(value)
+        or _has_own_ways(value)
+    ):
         return None
     seen, children = container.in_kernel(value) if container.in_kernel else (None, {})
     if not classes.is_struct_class(cls):
@@ -90,6 +97,8 @@ class FlatArgument:
             part.type = self._leaf(part, narrowed)
         elif classes.is_struct_class(type(node.value)):
             part.type = arg_types.group(node.extra, self._fields(node, node.children, keys))
+        elif isinstance(node.value, Table):
+            part.type = arg_types.group(Table, self._columns(node, node.children, keys, readonly))
         else:
             changed = {} if narrowed is node.value else dict(enumerate(tuple.__iter__(narrowed)))
             items = {
@@ -100,6 +109,8 @@ class FlatArgument:
         return part.type
 
     def _leaf(self, part: Part, value: Any) -> ArgType:
+        if isinstance(value, ItemType):
+            return value
         try:
             if library_of(value):
                 part.kind = examine(value)[0]
@@ -113,6 +124,14 @@ class FlatArgument:
             got = f"a {type(value).__name__}, with methods of its own"
             return arg_types.unreadable(got, "Make it a NamedTuple or a struct.")
         return arg_types.NONE if value is None else arg_types.unreadable_value(value)
+
+    def _columns(self, table: Node, children: dict[Any, Node], keys: Keys, readonly: bool) -> dict[Any, ArgType]:
+        self._problems += table.value._problems_(table.path)
+        declared = for_kernel.read_only_keys(children[ITEM].value.value)
+        return {
+            key: self._add(child, (*keys, key), child.value, readonly or key in declared)
+            for key, child in children.items()
+        }
 
     def _fields(self, node: Node, children: dict[Any, Node], keys: Keys) -> dict[Any, ArgType]:
         known, fields = len(self._problems), schema_of(type(node.value)).fields

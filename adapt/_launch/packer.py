@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from adapt._abi import scalars
-from adapt._abi.arg_types import ArgType, Constant, Group, ScalarType, Unreadable
+from adapt._abi.arg_types import LENGTH, ArgType, Constant, Group, ItemType, ScalarType, Unreadable
 from adapt._arrays.ordering import always, common_stream
 from adapt._arrays.view import View
 from adapt._compile.program import Program
@@ -125,6 +125,9 @@ class PackerWriter:
                 self.end += row.size
         for part in filter(_is_struct, parts):
             self.declarations(part)
+        for part in filter(_is_table, parts):
+            columns = [self.parts[*part.keys, key] for key in part.value._for_kernel_]
+            self.unless_seen(columns, lambda: self.require(f"not {self.x(part.keys)}._problems_('')"))  # noqa: B023
         return pieces, [f"a{self.number[part.keys]}.stream" for part in parts if part.keys in self.on_gpu]
 
     def remembered(self, parts: list[Part]) -> tuple[list[str], list[str]]:
@@ -164,13 +167,15 @@ class PackerWriter:
             if part.value is UNSET:
                 self.require(f"not hasattr({owner}, {self.name(key)})")
                 return
-            if _is_registered(parent) and not part.is_static:
+            if _is_table(parent) or (_is_registered(parent) and not part.is_static):
                 add(f"{x} = {owner}_parts[{self.name(key)}]")
             else:
                 add(f"{x} = {self.source.attribute(owner, key) if _is_struct(parent) else f'{owner}[{key}]'}")
         if isinstance(part.type, Group | Unreadable):
             self.require(f"type({x}) is {self.name(cls)}")
-        if _is_registered(part):
+        if _is_table(part):
+            add(f"{x}_parts = {x}._for_kernel_")
+        elif _is_registered(part):
             add(f"{x}_parts = {self.name(split_for_kernel)}({x})[0]")
             self.require(f"list({x}_parts) == {self.name(list((split_for_kernel(part.value) or [{}])[0]))}")
         elif _is_struct(part) and classes.cached_properties(cls):
@@ -198,7 +203,9 @@ class PackerWriter:
             add(read)
             self.require(f"a{number}.kind is {name(part.kind)}")
             return f"a{number}.packed"
-        if isinstance(self.read.get(part.keys), Constant) or part.value is None:
+        if isinstance(part.type, ItemType):
+            self.require(f"{x} is {name(part.type)}")
+        elif isinstance(self.read.get(part.keys), Constant) or part.value is None:
             same = f"{name(compile_key)}({x}) == {name(compile_key(part.value))}"
             self.require(f"{x} is {name(part.value)} or {same}")
         elif isinstance(part.type, ScalarType):
@@ -217,21 +224,26 @@ class PackerWriter:
         if _is_registered(struct) or any(isinstance(field.spec, ArraySpec) for field in each_time):
             each_time = list(fields.values())
         elif any(isinstance(field.spec, ArraySpec) and field.spec.axes for field in fields.values()):
-            shapes = tuple_of(f"a{self.number[part.keys]}.shape" for part in members if part.kind)
-            accepted = self.name(collections.deque(maxlen=RECENT_OUTLINES))
-            self.source.add(f"if (shapes := {shapes}) not in {accepted}:")
-            self.source.depth += 1
-            self.check(f"fields({x}, '')")
-            self.source.add(f"{accepted}.appendleft(shapes)")
-            self.source.depth -= 1
+            self.unless_seen(members, lambda: self.check(f"fields({x}, '')"))
         if each_time:
             self.check(f"fields({x}, '', {self.name(each_time)})")
         self.attributes(struct)
 
+    def unless_seen(self, parts: list[Part], write_check: Callable[[], None]) -> None:
+        """Adds a check that only these parts' sizes can fail, and that is skipped for the sizes of a recent launch."""
+        sizes = [f"a{self.number[part.keys]}.shape" for part in parts if part.kind]
+        sizes += [self.x(part.keys) for part in parts if part.keys[-1] is LENGTH]
+        accepted = self.name(collections.deque(maxlen=RECENT_OUTLINES))
+        self.source.add(f"if (sizes := {tuple_of(sizes)}) not in {accepted}:")
+        self.source.depth += 1
+        write_check()
+        self.source.add(f"{accepted}.appendleft(sizes)")
+        self.source.depth -= 1
+
     def is_opaque(self, part: Part) -> bool:
         """Whether its tests may pass though it does not fit its field: a list, say, or an unread `static()` value."""
         if isinstance(part.type, Constant):
-            return part.value is not None and part.keys not in self.read
+            return not (part.value is None or part.keys in self.read or isinstance(part.type, ItemType))
         is_list = isinstance(part.type, Unreadable) and part.value is not UNSET
         return is_list or (_is_registered(part) and not _is_struct(part))
 
@@ -240,9 +252,13 @@ def _is_struct(part: Part) -> bool:
     return isinstance(part.type, Group) and classes.is_struct_class(type(part.value))
 
 
+def _is_table(part: Part) -> bool:
+    return isinstance(part.type, Group) and part.type.is_table
+
+
 def _is_registered(part: Part) -> bool:
     """Whether it is a container whose parts only its rule can find."""
-    plain = isinstance(part.value, tuple) or registry.container_of(type(part.value)) is STRUCT
+    plain = isinstance(part.value, tuple) or _is_table(part) or registry.container_of(type(part.value)) is STRUCT
     return isinstance(part.type, Group) and not plain
 
 

@@ -9,6 +9,7 @@ from adapt._errors import Unusable
 from adapt._schema import classes, scalars
 from adapt._schema.schema import schema_of
 from adapt._schema.specifiers import ArraySpec, HostSpec, Spec, StaticSpec
+from adapt._schema.table_base import TableBase
 from adapt._transfer import overlap
 from adapt._tree.paths import child_path, root_path
 from adapt._tree.tree import Node, Tree
@@ -55,7 +56,7 @@ def _lines(node: Node, path: str, label: str, spec: Spec | None, arrays: dict[No
     elif node.children and node.path != path:
         yield f"{label}the same object as {node.path}"
     else:
-        yield label + type(node.value).__name__
+        yield label + (repr(node.value) if isinstance(node.value, TableBase) else type(node.value).__name__)
         children, specs = node.children, dict.fromkeys(node.children, spec)
         if classes.is_struct_class(type(node.value)):
             specs = {name: field.spec for name, field in schema_of(type(node.value)).fields.items()}

@@ -8,6 +8,7 @@ from adapt._schema import classes
 from adapt._schema.checking import check_new
 from adapt._schema.container import STRUCT
 from adapt._schema.schema import schema_of
+from adapt._schema.table_base import TableBase
 from adapt._tree.paths import Keys, child_path, parse, root_path
 from adapt._tree.registry import container_of
 
@@ -76,6 +77,7 @@ def _replaced(obj: Any, path: str, values: dict[Keys, Any], problems: list[Probl
         children, extra = container.split(obj)
         obj = container.join({key: changes.pop(key, child) for key, child in children.items()}, extra)
         if not classes.is_struct_class(type(obj)):
+            problems += obj._problems_(path) if isinstance(obj, TableBase) else []
             return obj
     # A cached property may have been computed from what has just been exchanged.
     new = classes.rebuild(obj, changes, without=classes.cached_properties(cls))

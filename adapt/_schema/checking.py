@@ -9,9 +9,10 @@ from adapt._errors import FieldError, Problem, StructDefinitionError
 from adapt._generated import Source, tuple_of
 from adapt._memo import per_class
 from adapt._schema import classes, scalars
-from adapt._schema.forms import ANY, ARRAY, Form, OptionalForm, ScalarForm, is_constrained
+from adapt._schema.forms import ANY, ARRAY, ScalarForm, is_constrained, without_none
 from adapt._schema.schema import Field, schema_of
 from adapt._schema.specifiers import ArraySpec, HostSpec, StaticSpec
+from adapt._schema.table_base import TableBase
 from adapt._schema.values import ValueCheck
 from adapt._tree.registry import container_of
 from adapt._tree.tree import ATOMS, Opened, Tree, split
@@ -29,7 +30,7 @@ def check(obj_or_class: object, /) -> None:
     cls, _ = classes.origin_and_args(obj_or_class)
     if classes.is_struct_class(cls):
         schema_of(cls)
-    elif classes.is_struct_class(type(obj_or_class)):
+    elif classes.is_struct_class(type(obj_or_class)) or isinstance(obj_or_class, TableBase):
         tree = Tree(obj_or_class, type(obj_or_class).__name__)
         tree.raise_fault()
         if problems := struct_problems(tree, decorated_too=True):
@@ -45,7 +46,9 @@ def struct_problems(tree: Tree, decorated_too: bool = False) -> list[Problem]:
         cls = type(node.value)
         if classes.is_struct_class(cls) and (decorated_too or not classes.is_decorated(cls)):
             ValueCheck(problems).fields(node.value, node.path)
-    return problems
+        elif decorated_too and isinstance(node.value, TableBase):
+            problems += node.value._problems_(node.path)
+    return list(dict.fromkeys(problems))
 
 
 def check_new(obj: object, path: str, problems: list[Problem]) -> dict[str, Any]:
@@ -75,8 +78,8 @@ def check_new(obj: object, path: str, problems: list[Problem]) -> dict[str, Any]
 
 
 def split_undecorated(value: Any) -> Opened:
-    """Stops at a struct with `@struct`, which looks after what is inside it, and at a container of plain values."""
-    opened = None if classes.is_decorated(type(value)) else split(value)
+    """Stops at a `@struct` or a Table, which look after what is inside them, and at a container of plain values."""
+    opened = None if classes.is_decorated(type(value)) or isinstance(value, TableBase) else split(value)
     kinds = set(map(type, opened[0].values())) if opened and isinstance(opened[0], Mapping) else ()
     return None if all(issubclass(kind, ATOMS) for kind in kinds) else opened
 
@@ -96,7 +99,9 @@ class _Outlines:
         self.fields = fields
         self.accepted: list[tuple[object, list[tuple[str, type]], list[Field]]] = []
         """The newest first, each with the numbers that must be narrowed, and the fields that need the full check."""
-        self._arrays = {f.name for f in fields if isinstance(f.spec, ArraySpec) and _unless_none(f) in (ARRAY, ANY)}
+        self._arrays = {
+            f.name for f in fields if isinstance(f.spec, ArraySpec) and without_none(f.form) in (ARRAY, ANY)
+        }
         source, facts = Source("outline_of", "struct"), []
         for index, field in enumerate(fields):
             source.add(f"x{index} = {source.attribute('struct', field.name)}")
@@ -115,7 +120,7 @@ class _Outlines:
                 decided = field.name in self._arrays and isinstance(library_of_type(cls), TargetLibrary)
             elif isinstance(value, ATOMS):
                 decided = not is_constrained(field.form)
-                if decided and isinstance(_unless_none(field), ScalarForm) and value is not None:
+                if decided and isinstance(without_none(field.form), ScalarForm) and value is not None:
                     numbers += [(field.name, cls)] * (cls is int or type(value) is not cls)
             else:
                 decided = classes.is_decorated(cls) or library_of_type(cls) is not None
@@ -124,7 +129,3 @@ class _Outlines:
         if any(isinstance(field.spec, ArraySpec) and field.spec.axes for field in undecided):
             undecided = list(self.fields)  # a named size ties all the arrays together
         self.accepted = [(outline, numbers, undecided), *self.accepted[: RECENT_OUTLINES - 1]]
-
-
-def _unless_none(field: Field) -> Form:
-    return field.form.inner if isinstance(field.form, OptionalForm) else field.form

@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import inspect
 import typing
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from adapt._memo import per_class
@@ -73,6 +73,17 @@ def declared_fields(cls: Any) -> Iterator[tuple[str, Spec | None, tuple[Any, ...
         yield field.name, field.metadata.get(METADATA_KEY), tuple(constraints)
 
 
+def default_maker(cls: Any, name: str) -> Callable[[], Any] | None:
+    """What gives a field's default. None if it has none."""
+    if is_model(cls):
+        info = cls.model_fields[name]
+        return None if info.is_required() else functools.partial(info.get_default, call_default_factory=True)
+    field = cls.__dataclass_fields__[name]
+    if is_missing(field.default):
+        return None if is_missing(field.default_factory) else field.default_factory
+    return lambda: field.default
+
+
 def fields_declared(cls: type, kind: type[Spec]) -> list[str]:
     """The names of the fields with one specifier. The class need not keep the rule."""
     return [name for name, spec, _ in declared_fields(cls) if isinstance(spec, kind)]
@@ -105,6 +116,13 @@ def substitute(hint: Any, given: dict[Any, Any]) -> Any:
     if any(given.get(parameter, parameter) is not parameter for parameter in free):
         return hint[tuple(given.get(parameter, parameter) for parameter in free)]
     return hint
+
+
+def from_fields(cls: Any, values: dict[str, Any]) -> Any:
+    """An instance with these fields. Runs no constructor, validator or `__post_init__`."""
+    if is_model(cls):
+        values |= {"__pydantic_fields_set__": set(values), "__pydantic_extra__": None, "__pydantic_private__": None}
+    return with_attributes(cls, values)
 
 
 def rebuild(obj: Any, changes: Mapping[str, Any], without: tuple[str, ...] = ()) -> Any:

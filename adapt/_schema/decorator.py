@@ -58,7 +58,7 @@ def _make_struct(cls: Any, kw_only: bool) -> Any:
     added: dict[str, Any] = {classes.MARK: True, "__init__": _checking_init(cls)}
     if "__eq__" not in own:
         added |= {"__eq__": dunders.equal, "__hash__": dunders.hash_of}
-    added["__repr__"] = dunders.show
+    added |= {"__repr__": dunders.show, "__setattr__": dunders.refuse_assignment}
     added["__getstate__"] = pickling.getting_state(cls)
     if not hasattr(cls, "__array_priority__"):
         # Above a NumPy scalar's, which would otherwise take `x * struct` for a product with a sequence.
@@ -69,8 +69,6 @@ def _make_struct(cls: Any, kw_only: bool) -> Any:
         added["__get_pydantic_core_schema__"] = classmethod(loading.pydantic_schema)
         if classes.parameters(cls) and "__class_getitem__" not in vars(cls):
             added["__class_getitem__"] = classmethod(_subscripting(cls))
-    if "__slots__" in vars(cls):
-        added["__setattr__"] = dunders.refuse_assignment
     for name, value in added.items():
         if name not in own:
             setattr(cls, name, value)

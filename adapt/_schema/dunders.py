@@ -5,8 +5,10 @@ import reprlib
 from typing import Any
 
 from adapt._arrays.detect import library_of, summary
+from adapt._errors import FieldError, Problem
 from adapt._schema import scalars
 from adapt._schema.schema import schema_of
+from adapt._schema.table_base import TableBase
 from adapt._tree.sparse import is_sparse_type
 
 _SHOWN_ITEMS = 6
@@ -55,6 +57,8 @@ def _brief(value: Any, depth: int = 0) -> str:
         return summary(value, library)
     if dataclasses.is_dataclass(type(value)):
         return show(value)
+    if isinstance(value, TableBase):
+        return repr(value)
     if isinstance(value, tuple | list | dict):
         brackets = "{}" if isinstance(value, dict) else "[]" if isinstance(value, list) else "()"
         keys = list(value if isinstance(value, dict) else range(len(value)))[: _SHOWN_ITEMS if depth < 3 else 0]
@@ -69,6 +73,18 @@ def _listed(items: list[str], total: int, most: int) -> str:
     return ", ".join(shown + [f"... {total - len(shown)} more"] * (total > len(shown)))
 
 
-def refuse_assignment(self: object, name: str, value: object) -> None:
-    # On Python 3.11 the one that dataclasses writes for a slotted class raises TypeError, which breaks `X[int]()`.
-    raise dataclasses.FrozenInstanceError(f"cannot assign to field {name!r}")
+class Frozen(FieldError, dataclasses.FrozenInstanceError):
+    """An assignment to something that cannot change."""
+
+
+def refuse_assignment(self: Any, name: str, value: object) -> None:
+    """As that of a frozen dataclass, with the fix. Stored pickles of a class name this function.
+
+    On Python 3.11 the one that dataclasses writes for a slotted class raises TypeError, which breaks `X[int]()`.
+    """
+    if name not in self.__dataclass_fields__ and "__dataclass_fields__" not in vars(type(self)):
+        object.__setattr__(self, name, value)  # a plain subclass may have attributes of its own
+        return
+    fix = f"Make a new struct with dataclasses.replace. For an item of a Table, write its column: t.{name}[i] = v."
+    problem = Problem(f"{type(self).__name__}.{name}", "a field that is only read", "an assignment")
+    raise Frozen(f"cannot assign to field {name!r}. {fix}", [problem])

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from adapt._schema import classes, pydantic_support, rule, scalars
 from adapt._schema.hints import unwrap
+from adapt._schema.table_base import TableBase
 from adapt._tree.sparse import is_sparse_type
 
 
@@ -47,7 +48,13 @@ class TupleForm:
     items: tuple["Form", ...]
 
 
-Form = Plain | ScalarForm | InstanceForm | OptionalForm | ItemsForm | TupleForm
+@dataclass(frozen=True)
+class TableForm:
+    cls: type[TableBase]
+    item: "Form"
+
+
+Form = Plain | ScalarForm | InstanceForm | OptionalForm | ItemsForm | TupleForm | TableForm
 ANY, ARRAY = Plain.ANY, Plain.ARRAY
 
 _DEEPEST = 8  # ends the expansion of a recursive alias
@@ -72,11 +79,24 @@ def form_of(hint: Any, constraints: tuple[Any, ...] = (), depth: int = 0) -> For
         return ScalarForm(hint, pydantic_support.constraint_check(hint, constraints) if constraints else None)
     if classes.is_struct_class(origin) or isinstance(origin, enum.EnumType):
         return InstanceForm(origin)
+    if isinstance(origin, type) and issubclass(origin, TableBase):
+        return TableForm(origin, form_of(args[0], (), depth + 1) if args else ANY)
     if origin is tuple and typing.get_origin(hint) and args[1:] != (...,) and hint is not typing.Tuple:  # noqa: UP006
         return TupleForm(tuple(form_of(arg, (), depth + 1) for arg in args))
     if origin in (tuple, list, dict) and args:
         return ItemsForm(origin, form_of(args[-1 if origin is dict else 0], (), depth + 1))
     return ANY
+
+
+def without_none(form: Form) -> Form:
+    return form.inner if isinstance(form, OptionalForm) else form
+
+
+def forms_of_items(form: Form, length: int) -> tuple[Form, ...]:
+    """For a tuple of that length. If the form is not of such a tuple, they may be anything."""
+    if isinstance(form, TupleForm) and len(form.items) == length:
+        return form.items
+    return (form.item if isinstance(form, ItemsForm) else ANY,) * length
 
 
 def leaves(form: Form) -> list[Form]:

@@ -11,9 +11,22 @@ from adapt._arrays.detect import library_of
 from adapt._errors import FieldError, Problem, StructDefinitionError, Unusable, did_you_mean
 from adapt._schema import classes, pydantic_support, scalars
 from adapt._schema.checking import check
-from adapt._schema.forms import ANY, ARRAY, Form, InstanceForm, ItemsForm, OptionalForm, ScalarForm, TupleForm, leaves
+from adapt._schema.forms import (
+    ANY,
+    ARRAY,
+    Form,
+    InstanceForm,
+    ItemsForm,
+    OptionalForm,
+    ScalarForm,
+    TableForm,
+    TupleForm,
+    form_of,
+    leaves,
+)
 from adapt._schema.schema import Field, schema_of
 from adapt._schema.specifiers import ArraySpec
+from adapt._schema.table_base import TableBase
 from adapt._schema.values import ValueCheck
 
 T = TypeVar("T")
@@ -23,6 +36,7 @@ def load(cls: type[T], mapping: Mapping[str, Any], /) -> T:
     """Builds a struct from plain data, such as parsed TOML or JSON.
 
     Nested mappings become structs, and lists become NumPy arrays of the declared dtype. Floats are rounded.
+    A list of items becomes a Table, which is ragged if their arrays differ in shape.
     Fields of other types, such as enums and paths, are parsed by pydantic.
 
     Raises:
@@ -32,8 +46,13 @@ def load(cls: type[T], mapping: Mapping[str, Any], /) -> T:
     origin, _ = classes.origin_and_args(cls)
     if not classes.is_struct_class(origin):
         raise StructDefinitionError.at("load()", "a struct class", repr(cls))
+    result: T = _loaded(InstanceForm(origin), origin.__name__, mapping)
+    return result
+
+
+def _loaded(form: Form, path: str, value: Any) -> Any:
     loader = _Loader([])
-    result: T = loader.value(mapping, InstanceForm(origin), None, origin.__name__)
+    result = loader.value(value, form, None, path)
     if loader.problems:
         raise FieldError.of(loader.problems)
     return result
@@ -58,6 +77,8 @@ class _Loader(ValueCheck):
                 return container(self.value(v, item, spec, f"{path}[{i}]") for i, v in enumerate(value))
             case ItemsForm(container, item), Mapping() if container is dict:
                 return {key: self.value(v, item, spec, f"{path}[{key!r}]") for key, v in value.items()}
+            case TableForm(cls, item), list() | tuple():
+                return self._table(cls, item, value, spec, path)
             case TupleForm(items), list():
                 raise Unusable(f"{len(items)} items", str(len(value)))
             case _ if form is ARRAY or (form is ANY and spec is not None and value is not None):
@@ -87,6 +108,14 @@ class _Loader(ValueCheck):
             raise Unusable(f"values that {cls.__name__} accepts", str(error)) from error
         else:
             return made
+
+    def _table(self, cls: type[TableBase], item: Form, given: Any, spec: ArraySpec | None, path: str) -> Any:
+        known = len(self.problems)
+        items = [self.value(one, item, spec, f"{path}[{index}]") for index, one in enumerate(given)]
+        try:
+            return cls._of_loaded_(items, path) if len(self.problems) == known else None
+        except FieldError as error:
+            self.problems += error.problems
 
     def _field(self, field: Field | None, value: Any, path: str) -> Any:
         if field is None:  # an InitVar
@@ -135,3 +164,8 @@ def _exactly(value: Any, scalar_type: type) -> Any:
 def pydantic_schema(cls: type, source: Any, handler: Any) -> Any:
     """Lets a struct be a field of a pydantic model: an instance is taken as it is, and a mapping is loaded."""
     return pydantic_support.plain_schema(functools.partial(load, cls), {"type": "object", "title": cls.__name__})
+
+
+def table_schema(source: Any) -> Any:
+    """The same for a Table, which is loaded from a list of its items."""
+    return pydantic_support.plain_schema(functools.partial(_loaded, form_of(source), "Table"), {"type": "array"})

@@ -51,13 +51,14 @@ def _copy_of(node: Node, to: object) -> Any:
 def _storable(state: Any) -> Any:
     """The state of a struct, in any of the forms that `__getstate__` gives, with stand-ins where they are needed."""
     if type(state) is dict:
-        return {name: _stand_in(value, name) for name, value in state.items()}
+        return {name: stand_in(value, name) for name, value in state.items()}
     if type(state) is tuple and len(state) == 2 and type(state[1]) is dict:  # a `__dict__`, and the slots
         return tuple(map(_storable, state))
-    return _stand_in(state, "state")
+    return stand_in(state, "state")
 
 
-def _stand_in(value: Any, name: str) -> Any:
+def stand_in(value: Any, name: str) -> Any:
+    """What to pickle in the place of a value."""
     tree = Tree(value, name, _split)
     arrays = [node for node in tree.leaves if (library := library_of_type(type(node.value))) and not library.pickles]
     return _StandIn(tree, arrays) if arrays else value

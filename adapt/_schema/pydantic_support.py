@@ -11,6 +11,7 @@ import numpy as np
 from adapt._arrays.detect import library_of
 from adapt._errors import FieldError, Problem, Unusable
 from adapt._schema import scalars
+from adapt._schema.table_base import TableBase
 
 CONSTRAINTS_KEY = "adapt constraints"
 
@@ -139,4 +140,4 @@ def _plain_data(value: Any) -> Any:
         }
     if isinstance(value, dict):
         return {key: _plain_data(item) for key, item in value.items()}
-    return [_plain_data(item) for item in value] if isinstance(value, tuple | list) else value
+    return [_plain_data(item) for item in value] if isinstance(value, tuple | list | TableBase) else value

@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+import typing
 from collections.abc import Callable
 from dataclasses import MISSING, dataclass
 from typing import Any, NamedTuple
@@ -58,10 +59,14 @@ def array(
     Args:
         dtype: The element type. Nothing is ever cast to it.
         shape: Sizes with spaces between, like `"n 3"`, `"n+1"`, `"_ _"` (any size) or `""` (0-d).
-            A name means one size throughout the struct's own fields.
+            A name means one size throughout the struct's own fields. For a Table, it is the length.
         readonly: Whether a kernel that writes to the field is refused.
         default: The field's default, usually None.
     """
+    origin = typing.get_origin(dtype) or dtype
+    if isinstance(origin, type) and (dataclasses.is_dataclass(origin) or hasattr(origin, "model_fields")):
+        fix = f"Many structs make a Table: write `Table[{origin.__name__}]` as the field's type."
+        raise StructDefinitionError.at("array(dtype)", "a NumPy dtype", f"the struct {origin.__name__}", fix)
     try:
         parsed = None if dtype is None else np.dtype(dtype).newbyteorder("=")
     except TypeError as error:

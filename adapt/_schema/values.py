@@ -8,9 +8,21 @@ from adapt._arrays.detect import library_of, summary
 from adapt._arrays.library import ArrayLibrary
 from adapt._errors import Problem, Unusable
 from adapt._schema import scalars
-from adapt._schema.forms import ANY, ARRAY, Form, InstanceForm, ItemsForm, OptionalForm, ScalarForm, TupleForm
+from adapt._schema.forms import (
+    ANY,
+    ARRAY,
+    Form,
+    InstanceForm,
+    ItemsForm,
+    OptionalForm,
+    ScalarForm,
+    TableForm,
+    TupleForm,
+    without_none,
+)
 from adapt._schema.schema import Field, schema_of
 from adapt._schema.specifiers import ArraySpec, HostSpec, StaticSpec
+from adapt._schema.table_base import TableBase
 from adapt._tree.objects import rebuild_tuple
 from adapt._tree.sparse import is_sparse_type
 
@@ -71,9 +83,14 @@ class ValueCheck:
                 if not isinstance(value, container):
                     raise Unusable(f"a {container.__name__}", scalars.show_value(value))
                 return self._items(value, (item,) * len(value), spec, path)  # type: ignore[arg-type]
+            case TableForm(_, item):
+                _check_table(value, item)
+                self._array(value, _TABLES, spec, path)
             case _ if spec is not None or form is ARRAY:
                 if library := library_of(value):
                     self._array(value, library, spec, path)
+                elif form is ANY and isinstance(value, TableBase):
+                    self._array(value, _TABLES, spec, path)
                 elif form is ANY and isinstance(value, tuple | list | dict):
                     return self._items(value, (ANY,) * len(value), spec, path)
                 elif form is ANY and is_sparse_type(type(value)):
@@ -119,6 +136,34 @@ class ValueCheck:
             usable = False
         if not usable:
             self.problems.append(Problem(path, "a hashable constant for static()", scalars.show_value(value)))
+
+
+class _Tables(ArrayLibrary):
+    """To `array()`, a Table has one axis: its length."""
+
+    def shape_and_dtype(self, array: Any) -> tuple[tuple[int, ...], Any]:
+        return (len(array),), array._dtype_()
+
+
+_TABLES = _Tables()
+
+
+def _check_table(value: Any, item: Form) -> None:
+    item = without_none(item)
+    wanted = item.cls if isinstance(item, InstanceForm) else tuple if isinstance(item, TupleForm | ItemsForm) else None
+    expected = "a Table" if item is ANY else f"a Table of {wanted.__name__ if wanted else 'arrays'}"
+    if not isinstance(value, TableBase):
+        raise Unusable(expected + " (stack() makes one)" * isinstance(value, list | tuple), scalars.show_value(value))
+    own = value._item_class_
+    if item is not ANY and not (is_kind_of(own, wanted) if own and wanted else own is wanted):
+        twin = own and wanted and own.__name__ == wanted.__name__
+        raise Unusable(
+            expected, f"one of {'another class of that name' if twin else own.__name__ if own else 'arrays'}"
+        )
+
+
+def is_kind_of(cls: type, base: type) -> bool:
+    return issubclass(cls, base) or _is_reloaded(cls, base)
 
 
 def _is_reloaded(one: type, other: type) -> bool:

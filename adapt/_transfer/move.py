@@ -106,7 +106,7 @@ def _aliases(a: View, b: View) -> bool:
 
 def to_host(view: View, path: str, stream: Stream | None) -> np.ndarray[Any, Any]:
     """The values of one array."""
-    if view.device != HOST:
+    if view.device != HOST and view.size:
         view = transfer([view], [path], overlap.groups([view], [0]), HOST_TARGET, stream)[0]
     return NUMPY.wrap(view)
 

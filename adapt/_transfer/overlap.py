@@ -56,5 +56,16 @@ def _separate_interleaved(views: Sequence[View], group: Group) -> list[Group]:
         if end > period:
             return [group]
         within.append((start, end, index))
+    if _are_records(views, sorted(within), period):
+        return [group]
     parts = [part.members for part in _sweep(within)]
     return [found for part in parts for found in _sweep([(*views[index].span, index) for index in part])]
+
+
+def _are_records(views: Sequence[View], within: list[tuple[int, int, int]], period: int) -> bool:
+    """Whether they are all the fields of some records, which then stay records: all that lies between is padding."""
+    sizes = [views[index].dtype.itemsize for _, _, index in within]
+    starts = [start for start, _, _ in within[1:]] + [period]
+    gaps = [start - end for start, (_, end, _) in zip(starts, within, strict=True)]
+    alike = len({(views[index].shape[:1], views[index].strides[:1]) for _, _, index in within}) == 1
+    return alike and all(0 <= gap < size for gap, size in zip(gaps, [*sizes[1:], max(sizes)], strict=True))

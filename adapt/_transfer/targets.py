@@ -7,6 +7,7 @@ from adapt._arrays.libraries import cupy_arrays, numba_arrays
 from adapt._arrays.libraries.cupy_arrays import CUPY
 from adapt._arrays.libraries.numpy_arrays import NUMPY
 from adapt._arrays.library import TargetLibrary, registered
+from adapt._arrays.view import View
 from adapt._cuda import devices
 from adapt._cuda.devices import HOST
 
@@ -22,13 +23,23 @@ class Target(NamedTuple):
 HOST_TARGET = Target(NUMPY, HOST)
 
 
+def home_of(view: View) -> Target:
+    """Where to put an array so that it is beside this one: in the same library, if adapt can make its arrays."""
+    if isinstance(view.library, TargetLibrary):
+        return Target(view.library, view.device)
+    return _usual(view.device)
+
+
+def _usual(device: int) -> Target:
+    if device == HOST:
+        return HOST_TARGET
+    return Target(CUPY if cupy_arrays.installed() else numba_arrays.preferred(), device)
+
+
 def built_in(to: Any) -> Target | None:
     """None for anything that could only be a user's own target."""
     if isinstance(to, str):
-        device = devices.parse(to, "to")
-        if device == HOST:
-            return HOST_TARGET
-        return Target(CUPY if cupy_arrays.installed() else numba_arrays.preferred(), device)
+        return _usual(devices.parse(to, "to"))
     if isinstance(to, type):
         library = library_of_type(to)
         return Target(library, library.default_device()) if isinstance(library, TargetLibrary) else None

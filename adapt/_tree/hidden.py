@@ -13,11 +13,11 @@ _CODE = (type, types.ModuleType, types.CodeType, types.FrameType)
 
 def hidden_arrays(unknown: Iterable[Node]) -> list[Problem]:
     expected = "an array or a known container (use register_structure, or keep it in a host() field)"
-    found = (node for node in unknown if _hides_array(node.value))
+    found = (node for node in unknown if hides_array(node.value))
     return [Problem(node.path, expected, f"{type(node.value).__name__}, which holds an array") for node in found]
 
 
-def _hides_array(root: object) -> bool:
+def hides_array(root: object) -> bool:
     pending, seen = [root], {id(root)}
     for obj in pending:
         # A compiled function or a logger leads to the whole program, whose arrays are not this object's.

@@ -20,6 +20,10 @@ class Attribute(NamedTuple):
     name: str
 
 
+class Suffix(str):
+    """A key that is the rest of its child's path, like `.centre.x`."""
+
+
 def root_path(obj: object, name: str) -> str:
     """A path starts at a struct's class, or else at the name of the parameter."""
     return (container_of(type(obj)) and _name_in_paths(type(obj))) or name
@@ -32,13 +36,20 @@ def _name_in_paths(cls: type) -> str:
 
 
 def child_path(path: str, container: object, key: Any) -> str:
+    return path + step(type(container), key)
+
+
+def step(cls: type, key: Any) -> str:
+    """What a child adds to the path of a container of this class."""
+    if isinstance(key, Suffix):
+        return str(key)
     if isinstance(key, Attribute):
-        return f"{path}.{key.name}"
-    if isinstance(key, str) and key.isidentifier() and not isinstance(container, Mapping):
-        return f"{path}.{key}"
-    if isinstance(container, tuple) and hasattr(container, "_fields") and isinstance(key, int):
-        return f"{path}.{container._fields[key]}"
-    return f"{path}[{key!r}]"
+        return f".{key.name}"
+    if isinstance(key, str) and key.isidentifier() and not issubclass(cls, Mapping):
+        return f".{key}"
+    if issubclass(cls, tuple) and hasattr(cls, "_fields") and isinstance(key, int):
+        return f".{cls._fields[key]}"
+    return f"[{key!r}]"
 
 
 @functools.lru_cache(maxsize=256)

@@ -30,6 +30,9 @@ class _Torch(TargetLibrary):
     marks_readonly = False
     resizable = True
 
+    def makes_own_views(self, array: Any) -> bool:
+        return True
+
     def watcher(self, array: Any) -> Unchanged | None:
         """`t_()`, `set_()`, `resize_()` and `.data =` all change a tensor in place.
 

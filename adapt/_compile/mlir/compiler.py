@@ -12,7 +12,7 @@ from numba_cuda_mlir.numba_cuda import types
 
 from adapt._arrays.view import View
 from adapt._compile.compiler import Request, carveout_percent
-from adapt._compile.mlir import dialect, faults, first_release, patches
+from adapt._compile.mlir import dialect, faults, first_release, patches, primitives
 from adapt._compile.numba_compiler import HOST_CC, NumbaCompiler
 from adapt._compile.patching import applied
 from adapt._compile.structs.struct_type import argument_types
@@ -28,6 +28,7 @@ class Mlir(NumbaCompiler):
     package = "numba_cuda_mlir.numba_cuda"
     cuda = cuda
     types = types
+    primitives = primitives
     array_data_index = 1
     array_header = 3
     splits_complex = passes_none = zips_tuples = False

@@ -137,6 +137,11 @@ def _view(array: Any, items: list[tuple[Any, Any]], positions: dict[int, Any]) -
             sizes.append(length)
             strides.append(arith.muli(stride, step))
         offset = arith.addi(offset, arith.muli(start, stride))
+    return strided(array, base, offset, sizes, strides)
+
+
+def strided(array: Any, base: Any, offset: Any, sizes: list[Any], strides: list[Any]) -> Any:
+    """A view of the same memory as `array`, whose base this is."""
     unknown = ir.ShapedType.get_dynamic_size()
     each = [unknown] * len(sizes)
     kind = ir.MemRefType.get(

@@ -12,7 +12,7 @@ from numba.cuda.cudadrv import nvvm
 
 from adapt._arrays.view import View
 from adapt._compile.compiler import Request, carveout_percent
-from adapt._compile.numba import patches
+from adapt._compile.numba import patches, primitives
 from adapt._compile.numba_compiler import HOST_CC, NumbaCompiler
 from adapt._compile.patching import applied
 from adapt._compile.structs.struct_type import argument_types
@@ -31,6 +31,7 @@ class NumbaCuda(NumbaCompiler):
     package = "numba.cuda"
     cuda = cuda
     types = types
+    primitives = primitives
     array_data_index = 4
     array_header = 5
     splits_complex = passes_none = True

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from adapt._abi.arg_types import Constant
 from adapt._arrays.detect import library_of
 from adapt._compile import members
-from adapt._compile.structs import construct, enums, operators
+from adapt._compile.structs import construct, enums, operators, tables
 from adapt._compile.structs.construct import define
 from adapt._compile.structs.folding import UNKNOWN
 from adapt._compile.structs.naming import with_struct_names
@@ -17,6 +17,7 @@ from adapt._compile.structs.rewriter import Refusal, Rewriter, TypesDiffer
 from adapt._compile.structs.struct_type import StructType, holds_struct, tuple_class
 from adapt._errors import did_you_mean
 from adapt._schema.classes import is_struct_class
+from adapt._tree.paths import step
 
 WHY_TYPES_DIFFER = "Structs differ in type when their classes, static() values, None fields or arrays' types do."
 
@@ -30,6 +31,7 @@ class Super(NamedTuple):
 
 def note_global(code: Rewriter, target: Any, value: Any) -> None:
     """For a global, a closure's variable, or an attribute of a module or a class."""
+    construct.refuse_constant_table(code, target, value)
     if construct.needs_building(value):
         define(code, target, value)
         return
@@ -51,6 +53,8 @@ def attribute(code: Rewriter, target: Any, owner: Any, name: str) -> None:
             code.emit("getattr", enums.code_of(code, owner), name, target=target)
         else:
             enums.attribute(code, target, owner, name)
+    elif code.is_table(owner):
+        tables.column(code, target, owner, name)
     elif struct := code.struct(owner):
         _field_or_member(code, target, owner, struct, name)
     elif isinstance(value, Super):
@@ -109,6 +113,8 @@ def _field(code: Rewriter, target: Any, owner: Any, struct: StructType, key: Any
             if not isinstance(kind, code.types.Optional | code.types.NoneType):
                 code.never_none.add(target.name)
         code.emit("getattr", owner, struct.slots[key], target=target)
+        if origin := code.from_tables.get(owner.name):
+            code.from_tables[target.name] = origin._replace(column=origin.column + step(struct.cls, key))
     elif isinstance(fixed, Constant):
         define(code, target, fixed.value)
     else:
@@ -136,6 +142,13 @@ def item(code: Rewriter, target: Any, node: Any) -> None:
     whole, struct = node.value, code.struct(node.value)
     index = node.index if node.op == "getitem" else node.index_var or code.load(node.index)
     key = node.index if node.op == "static_getitem" else code.value(index)
+    if struct and struct.is_table:
+        tables.subscript(code, target, whole, index)
+        return
+    if origin := tables.index_column(code, whole, index):
+        code.emit("getitem", whole, index, target=target)
+        code.from_tables[target.name] = origin
+        return
     if struct and struct.is_tuple:
         _field(code, target, whole, struct, struct.keys[key], f"{code.path(whole)}[{key}]")
         return

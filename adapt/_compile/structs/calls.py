@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 
 from adapt._abi import enum_codes
+from adapt._abi.arg_types import LENGTH
 from adapt._compile import members
 from adapt._compile.intrinsics import GRID_RANKS
-from adapt._compile.structs import construct, enums, folding, loosening, operators, unroll
+from adapt._compile.structs import construct, enums, folding, local_tables, loosening, operators, tables, unroll
 from adapt._compile.structs.attributes import Super
 from adapt._compile.structs.construct import define
 from adapt._compile.structs.folding import UNKNOWN
@@ -105,6 +106,8 @@ def _of_one_argument(code: Rewriter, target: Any, function: Any, arg: Any) -> bo
         loosening.rebuild(code, arg, kind, target)
     elif function is bool and operators.has_own_truth(code, arg):
         operators.truth(code, arg, target)
+    elif function is len and struct and struct.is_table:
+        tables.TableVariable(code, arg).part(LENGTH, target)
     elif function is len and struct and struct.is_tuple:
         define(code, target, len(struct.keys))
     elif _is_among(function, (*members.BUILT_IN,)) and (struct or code.special_method(arg, members.BUILT_IN[function])):
@@ -188,11 +191,17 @@ def _widened(code: Rewriter, function: Any, args: list[Any]) -> list[Any] | None
 
 
 def _fixed_array(code: Rewriter, target: Any, node: Any) -> None:
-    """Numba takes only Python ints as sizes, whatever the type of a static field."""
+    """Numba takes only Python ints as sizes, whatever the type of a static field. A struct class makes a Table."""
     args, keywords = list(node.args), dict(node.kws)
     code.refuse_structs([*args, *keywords.values()])
     shape = _size(code, args[0] if args else keywords.get("shape"))
-    if shape is not UNKNOWN:
+    element = args[1] if args[1:] else keywords.get("dtype")
+    cls: Any = origin_and_args(code.value(element))[0] if element and element.name in code.known else None
+    if is_struct_class(cls):
+        if len(args) + len(keywords) > 2:
+            raise Refusal(f"a Table of {cls.__name__}", "only a length and a class", "an alignment too")
+        local_tables.allocate(code, target, node.func, shape, cls)
+    elif shape is not UNKNOWN:
         first = code.load(shape)
         args, keywords = ([first, *args[1:]], keywords) if args else (args, keywords | {"shape": first})
         code.emit("call", node.func, args, list(keywords.items()), target=target)

@@ -13,12 +13,14 @@ from adapt._compile import members, read_only
 from adapt._compile.structs import folding
 from adapt._compile.structs.folding import UNKNOWN
 from adapt._compile.structs.rewriter import Refusal, Rewriter
-from adapt._compile.structs.struct_type import enum_class, tuple_class
+from adapt._compile.structs.struct_type import enum_class, struct_type_of, tuple_class
 from adapt._errors import Problem, StructDefinitionError
 from adapt._schema import classes, scalars
-from adapt._schema.forms import Form, InstanceForm, ItemsForm, OptionalForm, ScalarForm, TupleForm
+from adapt._schema.annotations import Array
+from adapt._schema.forms import ARRAY, Form, InstanceForm, ItemsForm, OptionalForm, ScalarForm, TableForm, TupleForm
 from adapt._schema.schema import Field, schema_of
 from adapt._schema.specifiers import ArraySpec, HostSpec, StaticSpec
+from adapt._schema.table_base import TableBase
 from adapt._schema.values import UNSET, ValueCheck
 
 Fixed = arg_types.Constant | arg_types.Unreadable
@@ -34,11 +36,18 @@ def needs_building(value: Any) -> bool:
 
 def define(code: Rewriter, target: Any, value: Any) -> None:
     """Makes a variable a compile-time constant."""
+    refuse_constant_table(code, target, value)
     value = code.known[target.name] = folding.for_kernel(code.as_constant(value))
     code.static.add(target.name)
     first = len(code.emitted)
     constant(code, value, target)
     code.parts_of_constants.update(statement.target.name for statement in code.emitted[first:])
+
+
+def refuse_constant_table(code: Rewriter, variable: Any, value: Any) -> None:
+    if isinstance(value, TableBase):
+        got = "a global or a static() value"
+        raise Refusal(code.paths.get(variable.name, repr(value)), "a Table that is an argument", got, "Pass it as one.")
 
 
 def fold(code: Rewriter, target: Any, function: Any, operands: list[Any]) -> bool:
@@ -76,7 +85,7 @@ def constant(code: Rewriter, value: Any, target: Any = None) -> Any:
     parts = {name: _part_of_constant(code, fields[name], item) for name, item in values.items()}
     for name, item in classes.shadowing_attributes(value).items():
         parts[name] = _as_data(code, item)
-    return _assemble(code, classes.origin_and_args(type(value))[0], parts, target)
+    return assemble(code, classes.origin_and_args(type(value))[0], parts, target)
 
 
 def _part_of_constant(code: Rewriter, field: Field, value: Any) -> Any:
@@ -87,6 +96,8 @@ def _part_of_constant(code: Rewriter, field: Field, value: Any) -> Any:
 
 def _as_data(code: Rewriter, value: Any) -> Any:
     cls: type = type(value)
+    if scalars.is_scalar_type(cls) and scalars.dtype_of(cls).kind == "c":  # numba-cuda-mlir has only Python's constants
+        return code.call(scalars.dtype_of(cls).type, [code.load(complex(value))])
     if scalars.is_scalar_type(cls):
         return code.load(scalars.dtype_of(cls).type(value))
     if isinstance(value, tuple | enum.Enum) or library_of(value) or classes.is_struct_class(type(value)):
@@ -103,11 +114,13 @@ def _fixed(value: Any) -> Fixed:
         return arg_types.unreadable_value(value)
 
 
-def _assemble(code: Rewriter, cls: type, parts: dict[Any, Any], target: Any) -> Any:
-    """Each part is a variable, or the argument type of a field that is not data."""
+def assemble(code: Rewriter, cls: type, parts: dict[Any, Any], target: Any, keys: tuple[Any, ...] = ()) -> Any:
+    """Each part is a variable, or the argument type of a field that is not data. `keys` may name unread ones too."""
     data = {name: part for name, part in parts.items() if not isinstance(part, Fixed)}
     fixed = tuple((name, part) for name, part in parts.items() if isinstance(part, Fixed))
-    return code.call(tuple_class(code.compiler, cls, tuple(parts), tuple(data), fixed), list(data.values()), target)
+    return code.call(
+        tuple_class(code.compiler, cls, keys or tuple(parts), tuple(data), fixed), list(data.values()), target
+    )
 
 
 def construct(code: Rewriter, cls: Any, args: list[Any], keywords: dict[str, Any], target: Any) -> None:
@@ -117,7 +130,7 @@ def construct(code: Rewriter, cls: Any, args: list[Any], keywords: dict[str, Any
     except TypeError as error:
         raise Refusal(f"{cls.__name__}()", "a value for each field", str(error)) from None
     parts = {name: _part(code, cls, field, given.get(name)) for name, field in schema_of(cls).fields.items()}
-    _assemble(code, cls, parts, target)
+    assemble(code, cls, parts, target)
 
 
 def replace(code: Rewriter, old: Any, changes: dict[str, Any], target: Any) -> None:
@@ -137,7 +150,9 @@ def replace(code: Rewriter, old: Any, changes: dict[str, Any], target: Any) -> N
             parts[name] = _part(code, cls, field, changes.get(name))
         else:
             parts[name] = struct.fixed.get(name) or code.emit("getattr", old, struct.slots[name])
-    _assemble(code, cls, parts, target)
+    assemble(code, cls, parts, target)
+    if old.name in code.from_tables:
+        code.from_tables[target.name] = code.from_tables[old.name]
 
 
 def _refuse_own_constructor(cls: Any) -> None:
@@ -169,18 +184,21 @@ def _part(code: Rewriter, cls: Any, field: Field, variable: Any) -> Any:
         _check_array(code, actual, field.spec, path)
         if field.spec.readonly:
             variable = _marked_read_only(code, variable, actual, path)
-    return _cast(code, variable, actual, field.form, path)
+    return cast(code, variable, actual, field.form, path)
 
 
 def _marked_read_only(code: Rewriter, variable: Any, actual: Any, path: str) -> Any:
     if isinstance(actual, code.types.BaseAnonymousTuple):
         items = [_marked_read_only(code, code.item(variable, i), kind, path) for i, kind in enumerate(actual)]
         return code.emit("build_tuple", items)
+    if (table := struct_type_of(actual)) and table.is_table and isinstance(actual, code.types.BaseTuple):
+        parts = [_marked_read_only(code, code.item(variable, i), kind, path) for i, kind in enumerate(actual)]
+        return code.call(actual.instance_class, parts)
     marker = read_only.marker(code.compiler, path, actual) if isinstance(actual, code.types.Array) else None
     return code.call_helper(marker, [variable]) if marker else variable
 
 
-def _cast(code: Rewriter, variable: Any, actual: Any, form: Form, path: str) -> Any:
+def cast(code: Rewriter, variable: Any, actual: Any, form: Form, path: str) -> Any:
     """Gives a field its declared type, so that two structs of one class have one type."""
     types = code.types
     if isinstance(form, OptionalForm):
@@ -199,8 +217,10 @@ def _cast(code: Rewriter, variable: Any, actual: Any, form: Form, path: str) -> 
         forms = form.items if isinstance(form, TupleForm) else (form.item,) * len(actual)
         if len(forms) != len(actual):
             raise Refusal(path, f"a tuple of {len(forms)}", f"{len(actual)} items")
-        items = [_cast(code, code.item(variable, i), actual[i], form, f"{path}[{i}]") for i, form in enumerate(forms)]
+        items = [cast(code, code.item(variable, i), actual[i], form, f"{path}[{i}]") for i, form in enumerate(forms)]
         return code.emit("build_tuple", items)
+    if isinstance(form, TableForm):
+        _check_table(actual, form, path)
     if isinstance(form, InstanceForm):
         made = getattr(actual, "instance_class", None)
         cls = getattr(getattr(made, "__adapt__", None), "cls", made)
@@ -208,6 +228,17 @@ def _cast(code: Rewriter, variable: Any, actual: Any, form: Form, path: str) -> 
             got = "another class of that name" if getattr(cls, "__name__", "") == form.cls.__name__ else None
             raise Refusal(path, f"a {form.cls.__name__}", got or getattr(cls, "__name__", str(actual)))
     return variable
+
+
+def _check_table(actual: Any, form: TableForm, path: str) -> None:
+    table = struct_type_of(actual)
+    if not (table and table.is_table):
+        raise Refusal(path, "a Table", table.cls.__name__ if table else str(actual))
+    item = getattr(table.fixed[arg_types.ITEM], "value", None)
+    own = item.cls if isinstance(item, arg_types.Group) else Array
+    wanted = form.item.cls if isinstance(form.item, InstanceForm) else Array if form.item is ARRAY else own
+    if wanted not in own.__mro__:
+        raise Refusal(path, f"a Table of {wanted.__name__}", f"one of {own.__name__}")
 
 
 def _check_array(code: Rewriter, actual: Any, spec: ArraySpec, path: str) -> None:

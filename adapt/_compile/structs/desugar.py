@@ -5,13 +5,16 @@ A use that is not listed here is refused, which is what keeps a struct from ever
 
 from typing import Any
 
-from adapt._compile.structs import attributes, calls, construct, enums, folding, operators, unroll
+from adapt._compile.structs import attributes, calls, construct, enums, folding, operators, table_stores, unroll
 from adapt._compile.structs.construct import define
 from adapt._compile.structs.naming import with_struct_names
 from adapt._compile.structs.rewriter import Refusal, Rewriter, TypesDiffer, copied, operands, operation
 from adapt._compile.structs.struct_type import struct_type_of
 
-_BY_VALUE = "Structs pass by value, so the change would be lost: keep it in a one-element array."
+_BY_VALUE = (
+    "Structs pass by value, so the change would be lost: keep it in a one-element array."
+    " For an item of a Table, write its column: t.{}[i] = v."
+)
 
 
 def rewrite(code: Rewriter, statement: Any) -> list[Any]:
@@ -38,15 +41,34 @@ def _statement(code: Rewriter, statement: Any) -> None:
         case "Assign":
             _assign(code, statement.target, statement.value)
         case "SetAttr" if code.struct(statement.target):
-            path = f"{code.path(statement.target)}.{statement.attr}"
-            raise Refusal(path, "a field that is only read", "an assignment", _BY_VALUE)
-        case "SetItem" | "StaticSetItem" if code.class_of(statement.target):
-            index = getattr(statement, "index_var", None) or statement.index
-            operators.special(code, statement.target, "__setitem__", [index, statement.value], None)
+            _refuse_assignment(code, statement.target, statement.attr)
+        case "SetItem" | "StaticSetItem" if code.class_of(statement.target) or _is_column(code, statement.target):
+            _set_item(code, statement.target, getattr(statement, "index_var", None) or statement.index, statement.value)
         case "Return" | "Del":
             pass
         case _:
             code.refuse_structs(statement.list_vars())
+
+
+def _refuse_assignment(code: Rewriter, owner: Any, name: str) -> None:
+    origin = code.from_tables.get(owner.name)
+    fix = table_stores.advice(code, origin, name) if origin else _BY_VALUE.format(name)
+    if code.is_table(owner):
+        fix = f"Write its elements: {code.path(owner)}.{name}[i] = v."
+    raise Refusal(f"{code.path(owner)}.{name}", "a field that is only read", "an assignment", fix)
+
+
+def _is_column(code: Rewriter, variable: Any) -> bool:
+    return variable.name in code.from_tables and code.from_tables[variable.name].index is None
+
+
+def _set_item(code: Rewriter, owner: Any, index: Any, value: Any) -> None:
+    if code.is_table(owner):
+        table_stores.store_item(code, owner, index, value)
+    elif _is_column(code, owner):
+        table_stores.store_in_column(code, owner, index, value)
+    else:
+        operators.special(code, owner, "__setitem__", [index, value], None)
 
 
 def _assign(code: Rewriter, target: Any, node: Any) -> None:

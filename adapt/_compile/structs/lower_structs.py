@@ -10,7 +10,7 @@ from typing import Any
 
 from adapt._compile import diagnostics, members
 from adapt._compile.compiler import Compiler
-from adapt._compile.structs import desugar, loosening, rewriter, unroll
+from adapt._compile.structs import desugar, loosening, rewriter, table_loops, unroll
 from adapt._compile.structs.pruning import Pruner
 from adapt._compile.structs.rewriter import Refusal, Rewriter, TypesDiffer, operands, operation, statements_of
 from adapt._errors import AdaptError
@@ -48,10 +48,14 @@ def _last_trial(compiler: Compiler, state: Any) -> "_Trial":
             # What was concluded of such a variable, before it was seen that it may be None, does not hold.
             optional |= trial.turned_optional
             continue
-        pruner.check_assumptions(trial.code)
-        if loosening.mark(trial.code, trial.variables_that_differ()) or pruner.prune(trial.code, trial.refusals):
+        pruner.check_assumptions(code := trial.code)
+        if (
+            table_loops.rewrite_one(code)
+            or loosening.mark(code, trial.variables_that_differ())
+            or pruner.prune(code, trial.refusals)
+        ):
             pass
-        elif unroll.unroll_one(trial.code):
+        elif unroll.unroll_one(code):
             compiler.internal("core.ssa").reconstruct_ssa(state.func_ir)
         else:
             return trial
@@ -184,10 +188,11 @@ def _check_results(code: Rewriter) -> None:
 
 
 def _is_local_array(code: Rewriter, variable: Any) -> bool:
-    """Whether it may be a view of an array that this function made."""
+    """Whether it may be a view of an array, or of a Table, that this function made."""
 
     def is_view(statement: Any) -> bool:
-        return isinstance(code.type_of(statement.target), code.types.Array | code.types.BoundFunction)
+        kind = code.type_of(statement.target)
+        return isinstance(kind, code.types.Array | code.types.BoundFunction) or code.is_table(statement.target)
 
     found = rewriter.sources([variable], rewriter.assignments(code.func_ir), is_view).values()
     return any(operation(s) == "call" and code.value(s.value.func) is code.compiler.cuda.local.array for s in found)

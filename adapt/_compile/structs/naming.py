@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from adapt._abi.arg_types import ArgType, ArrayType, Constant, Group, ScalarType
+from adapt._abi.arg_types import ITEM, ArgType, ArrayType, Constant, Group, ItemType, ScalarType
 from adapt._compile.structs import struct_type
 from adapt._compile.structs.struct_type import StructType
 
@@ -31,6 +31,8 @@ class Names:
 
     def of_struct(self, struct: StructType) -> str:
         """Like `Grid[order=2, mask=None]`: the class, and its fields that are constants."""
+        if isinstance(item := struct.fixed.get(ITEM), Constant):
+            return self.of(struct, f"Table[{self.of_arg_type(item.value)}]")
         fixed = [f"{key}={self.of_constant(v)}" for key, v in struct.fixed.items() if isinstance(v, Constant)]
         return self.of(struct, self.of_class(struct.cls) + f"[{', '.join(fixed)}]" * bool(fixed))
 
@@ -40,8 +42,13 @@ class Names:
                 return f"array({dtype}, {ndim}d, {order}{', steps of part of an element' * split_elements})"
             case ScalarType(dtype, cls):
                 return self.of_class(cls) if cls else str(dtype)
+            case ItemType(item):
+                return self.of_arg_type(item)
             case Constant():
                 return self.of_constant(arg_type)
+            case Group(_, children) if arg_type.is_table:
+                item, _, *arrays = map(self.of_arg_type, children.values())
+                return f"Table[{item}]({', '.join(arrays)})"
             case Group(cls, children):
                 fields = ", ".join(f"{key}={self.of_arg_type(child)}" for key, child in children.items())
                 return f"{self.of_class(cls)}({fields})"

@@ -4,8 +4,9 @@ import operator
 import types
 from typing import Any
 
+from adapt._abi.arg_types import LENGTH
 from adapt._compile import members
-from adapt._compile.structs import enums
+from adapt._compile.structs import enums, tables
 from adapt._compile.structs.construct import define, fold
 from adapt._compile.structs.rewriter import Refusal, Rewriter
 from adapt._compile.structs.struct_type import holds_struct
@@ -15,6 +16,8 @@ _IDENTITY = operator.is_, operator.is_not
 
 
 def special(code: Rewriter, owner: Any, name: str, args: list[Any], target: Any, keywords: Any = ()) -> Any:
+    if code.is_table(owner):
+        code.refuse_whole_structs([owner])
     if not (member := code.special_method(owner, name)):
         cls: Any = code.class_of(owner)
         fix = f"Define {name} on the class, or read its fields by name."
@@ -23,6 +26,9 @@ def special(code: Rewriter, owner: Any, name: str, args: list[Any], target: Any,
 
 
 def refuse_own_iteration(code: Rewriter, variable: Any) -> None:
+    if code.is_table(variable):
+        expected = "a for loop over it, alone or through enumerate, reversed, or zip with Tables and arrays"
+        raise Refusal(code.path(variable), expected, "another use", "Index it, in a loop over range(len(...)).")
     if code.struct(variable) or code.special_method(variable, "__iter__"):
         fix = "Read its fields by name, or loop over range(len(...)) if it has __len__ and __getitem__."
         raise Refusal(code.path(variable), "a tuple or an array to iterate over", "a struct", fix)
@@ -39,6 +45,12 @@ def _truth_method(code: Rewriter, variable: Any) -> Any:
 
 def truth(code: Rewriter, variable: Any, target: Any) -> Any:
     member, is_enum = _truth_method(code, variable), enums.class_of(code, variable)
+    if code.is_table(variable):
+        if code.may_be_none(variable):
+            raise Refusal(
+                code.path(variable), "a test with `is None` or len()", "the truth of a Table that may be None"
+            )
+        return code.call(bool, [tables.TableVariable(code, variable).part(LENGTH)], target)
     if code.may_be_none(variable) and (member or is_enum):
         if member is None:
             raise Refusal(code.path(variable), "a test with `is None` or `==`", "the truth of an enum that may be None")
@@ -83,6 +95,7 @@ def unary(code: Rewriter, target: Any, function: Any, operand: Any) -> None:
 def binary(code: Rewriter, target: Any, node: Any) -> None:
     function, left, right = node.fn if node.op == "binop" else node.immutable_fn, node.lhs, node.rhs
     code.refuse_methods([left, right])
+    tables.refuse_comparison_with_member(code, left, right)
     if fold(code, target, function, [left, right]):
         return
     sides = [code.value(side) for side in (left, right) if code.value(side) is not None]

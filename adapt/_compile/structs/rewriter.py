@@ -3,7 +3,7 @@
 import copy
 import types
 from collections.abc import Callable, Container, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from adapt._compile import members
 from adapt._compile.compiler import Compiler
@@ -29,6 +29,18 @@ class TypesDiffer(Refusal):
         self.variables = list(variables)
 
 
+class FromTable(NamedTuple):
+    """Where a variable's value has come from: `table.column[index]`."""
+
+    table: str
+    column: str
+    """The path from the item, like `.centre`. Empty for a whole item."""
+    index: Any
+    """A variable. None if the value is the whole column."""
+    enum: type | None = None
+    """The enum whose numbers the column holds."""
+
+
 class Rewriter:
     """Facts about the variables of one function, and the statements that are to replace the current one.
 
@@ -50,6 +62,7 @@ class Rewriter:
         """The `self` of each variable that holds a bound method."""
         self.arguments: dict[int, Any] = {}
         self.paths: dict[str, str] = {}
+        self.from_tables: dict[str, FromTable] = {}
         self.new_types: dict[str, Any] = {}
         """The types of some variables that have just been written."""
         self.statement: Any = None
@@ -60,6 +73,10 @@ class Rewriter:
 
     def struct(self, variable: Any) -> StructType | None:
         return struct_type_of(self.type_of(variable))
+
+    def is_table(self, variable: Any) -> bool:
+        struct = self.struct(variable)
+        return bool(struct and struct.is_table)
 
     def class_of(self, variable: Any) -> type | None:
         """The user's class of a struct, or of a named tuple."""
@@ -78,7 +95,8 @@ class Rewriter:
 
     def path(self, variable: Any) -> str:
         struct = self.struct(variable)
-        return self.paths.get(variable.name) or (struct.cls.__name__ if struct else variable.unversioned_name)
+        is_named = not struct or (struct.is_table and variable.unversioned_name.isidentifier())
+        return self.paths.get(variable.name) or (variable.unversioned_name if is_named else struct.cls.__name__)  # type: ignore[union-attr]
 
     def value(self, variable: Any) -> Any:
         return self.known.get(variable.name, UNKNOWN)
@@ -108,7 +126,8 @@ class Rewriter:
         return found
 
     def copy_facts(self, target: Any, source: Any) -> None:
-        for facts in (self.known, self.receivers, self.paths):
+        tables: list[dict[str, Any]] = [self.known, self.receivers, self.paths, self.from_tables]
+        for facts in tables:
             if source.name in facts:
                 facts[target.name] = facts[source.name]
         for names in (self.static, self.never_none):
@@ -163,6 +182,8 @@ class Rewriter:
             if struct := self.struct(variable):
                 if struct.is_enum:
                     raise Refusal(self.path(variable), "a number here", f"a {struct.cls.__name__}")
+                if struct.is_table:
+                    raise Refusal(self.path(variable), "one of its columns or items here", "the whole Table")
                 raise Refusal(self.path(variable), "one of its fields here", "the whole struct")
 
     def refuse_methods(self, variables: Sequence[Any]) -> None:

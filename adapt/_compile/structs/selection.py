@@ -1,8 +1,11 @@
 """Cuts an argument's type down to the fields that a kernel reads. Places that share a variable get one type."""
 
+from typing import Any
+
 from adapt._abi import arg_types
-from adapt._abi.arg_types import ArgType, ArrayType, Group, ScalarType, Unreadable
-from adapt._compile.structs.usage import Use
+from adapt._abi.arg_types import ITEM, LENGTH, ArgType, ArrayType, Group, ScalarType, Unreadable
+from adapt._compile.structs.usage import Use, item_of
+from adapt._tables import for_kernel
 
 
 def select(use: Use) -> ArgType:
@@ -15,6 +18,8 @@ def _select(arg_type: ArgType, use: Use | None, others: set[ArgType], is_field: 
         return _leaf(arg_type, others, is_field)
     whole = use is None or use.whole
     groups = [other for other in others if isinstance(other, Group)]
+    if arg_type.is_table:
+        return _table(arg_type, use, groups)
     # A tuple that goes where it cannot be followed may be indexed there.
     siblings = set(arg_type.children.values()) if whole and arg_type.is_tuple else set()
     siblings = siblings if len(set(map(_outline, siblings))) == 1 else set()
@@ -29,6 +34,20 @@ def _select(arg_type: ArgType, use: Use | None, others: set[ArgType], is_field: 
     if unreadable and arg_type.is_tuple and len(children) == len(arg_type.children):
         return unreadable
     return arg_types.group(arg_type.cls, children, arg_type.keys)
+
+
+def _table(table: Group, use: Use | None, others: list[Group]) -> Group:
+    """It keeps the fields of its item that are read, and their arrays."""
+    item_use = None if use is None or use.whole else use.children.get(ITEM)
+    item: ArgType = arg_types.NONE
+    if use is None or use.whole or item_use:
+        alike = {item_of(other) for other in others if other.is_table} | (item_use.others if item_use else set())
+        item = _select(item_of(table), item_use, alike, False)
+    children: dict[Any, ArgType] = {ITEM: arg_types.item_type(item), LENGTH: table.children[LENGTH]}
+    for key in filter(table.children.__contains__, for_kernel.keys_of(item)):
+        alike = {other.children[key] for other in others if key in other.children}
+        children[key] = _leaf(table.children[key], alike, False)
+    return arg_types.group(table.cls, children)
 
 
 def _outline(arg_type: ArgType) -> object:

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from adapt._abi import enum_codes
-from adapt._abi.arg_types import ArgType, ArrayType, Constant, Group, ScalarType, Unreadable
+from adapt._abi.arg_types import ITEM, ArgType, ArrayType, Constant, Group, ItemType, ScalarType, Unreadable
 from adapt._compile.compiler import Compiler, Request
 
 by_name: dict[str, "StructType"] = {}
@@ -34,6 +34,10 @@ class StructType:
     def is_tuple(self) -> bool:
         """A tuple that the kernel only indexes by constants, passed without the items that it never reads."""
         return issubclass(self.cls, tuple)
+
+    @property
+    def is_table(self) -> bool:
+        return isinstance(self.fixed.get(ITEM), ItemType)
 
     @property
     def is_enum(self) -> bool:

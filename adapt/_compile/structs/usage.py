@@ -7,13 +7,16 @@ import inspect
 import types
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeGuard
 
-from adapt._abi.arg_types import ArgType, Constant, Group
+from adapt._abi import arg_types
+from adapt._abi.arg_types import ITEM, ArgType, Constant, Group, ItemType
 from adapt._compile import bytecode, members
 from adapt._compile.compiler import Compiler
 from adapt._compile.patching import applied
 from adapt._compile.structs import unroll
+from adapt._tables.for_kernel import key_of_field
+from adapt._tables.table import Table
 
 
 @dataclass(eq=False)
@@ -27,9 +30,10 @@ class Use:
     """The kinds of the other places that share a variable with it, whose type it must have."""
 
     def child(self, key: Any) -> "Use":
+        """A Table's child at `ITEM` stands for any of its items, and that one's children for their columns too."""
         assert isinstance(self.arg_type, Group)
         if key not in self.children:
-            self.children[key] = Use(self.arg_type.children[key])
+            self.children[key] = Use(item_of(self.arg_type) if key is ITEM else self.arg_type.children[key])
         return self.children[key]
 
     def absorb(self, other: "Use") -> bool:
@@ -45,11 +49,24 @@ class Use:
         return changed
 
 
+def item_of(table: Group) -> ArgType:
+    item = table.children[ITEM]
+    assert isinstance(item, ItemType)
+    return item.value  # type: ignore[no-any-return]
+
+
 @dataclass(frozen=True)
 class _Items:
-    """An iterator over tuples, or the pair that it yields."""
+    """An iterator over tuples or Tables, or the pair that it yields."""
 
-    places: frozenset[Use]
+    item: "_Value"
+
+
+@dataclass(frozen=True)
+class _Row:
+    """The tuple that `enumerate` or `zip` yields."""
+
+    values: tuple["_Value", ...]
 
 
 @dataclass(frozen=True)
@@ -63,7 +80,7 @@ class _Known:
     value: Any
 
 
-_Value = frozenset[Use] | _Items | _Method | _Known | None
+_Value = frozenset[Use] | _Items | _Row | _Method | _Known | None
 
 _ON_ONE_VALUE = (
     "getattr", "getitem", "static_getitem", "getiter", "exhaust_iter", "iternext", "pair_first", "pair_second",
@@ -82,6 +99,9 @@ def analyse(compiler: Compiler, function: Any, arguments: tuple[ArgType, ...]) -
     changed = True
     while changed:
         changed = False
+        for item, table in analysis.tables.items():
+            changed |= table.whole and not item.whole
+            item.whole |= table.whole
         for first, *rest in analysis.alike:
             changed |= any([first.absorb(use) for use in rest] + [use.absorb(first) for use in rest])
     return uses
@@ -94,6 +114,8 @@ def _statements(compiler: Compiler, function: Any) -> list[Any]:
 
 
 def _escape(value: _Value) -> None:
+    for inner in [value.item] if isinstance(value, _Items) else value.values if isinstance(value, _Row) else ():
+        _escape(inner)
     for use in value if isinstance(value, frozenset) else getattr(value, "places", ()):
         use.whole = True
 
@@ -103,6 +125,8 @@ class _Analysis:
         self.compiler = compiler
         self.alike: set[frozenset[Use]] = set()
         """Places that one variable may hold, and which must therefore keep the same fields."""
+        self.tables: dict[Use, Use] = {}
+        """For a field of an item, the Table that is its column."""
         self._followed: set[Any] = set()
         self._statements: dict[Any, list[Any]] = {}
 
@@ -205,6 +229,14 @@ class _Body:
                 return self._item(places, self.value(node.index))
             case "static_getitem", frozenset() as places:
                 return self._item(places, _Known(node.index))
+            case "getitem", _Row(values) if _is_position(index := self.value(node.index), len(values)):
+                return values[int(index.value)]
+            case "static_getitem", _Row(values) if _is_position(_Known(node.index), len(values)):
+                return values[int(node.index)]
+            case "exhaust_iter", _Row() as row:
+                return row
+            case "getiter", frozenset() as places if _all_tables(places):
+                return _Items(self._items_of(places))
             case "getiter", frozenset() as places if _all_tuples(places):
                 return _Items(self._elements(places))
             case "exhaust_iter", frozenset() as places if _all_tuples(places):
@@ -212,8 +244,8 @@ class _Body:
                 return places
             case (("getiter" | "iternext"), _Items() as items):
                 return items
-            case "pair_first", _Items(places):
-                return places
+            case "pair_first", _Items(item):
+                return item
             case "pair_second", _Items():
                 return None
             case "binop", _ if node.fn.__name__ in ("is_", "is_not"):
@@ -230,6 +262,8 @@ class _Body:
             arg_type = use.arg_type
             if not isinstance(arg_type, Group):
                 found.append(None)
+            elif arg_type.is_table:
+                found.append(self._column(use.child(ITEM), name))
             elif name in arg_type.children:
                 found.append(frozenset([use.child(name)]))
             elif name in (fields := getattr(arg_type.cls, "_fields", ())) and arg_type.is_tuple:
@@ -244,7 +278,31 @@ class _Body:
                 found.append(_Method(frozenset([use]), name))
         return _Method(places, name) if all(isinstance(value, _Method) for value in found) else self._merge(found)
 
+    def _column(self, item: Use, name: str) -> _Value:
+        key = key_of_field(item.arg_type, name)
+        if key is None:
+            item.whole = True  # so that the error can list its fields
+        elif isinstance((field := item.child(key)).arg_type, Group):
+            table = arg_types.group(Table, {ITEM: arg_types.item_type(field.arg_type)})
+            return frozenset([self.analysis.tables.setdefault(field, Use(table, {ITEM: field}))])
+        return None
+
+    def _items_of(self, tables: frozenset[Use]) -> frozenset[Use]:
+        return self._one_of(frozenset(table.child(ITEM) for table in tables))
+
+    def _yielded(self, iterable: _Value) -> _Value:
+        if isinstance(iterable, frozenset) and _all_tables(iterable):
+            return self._items_of(iterable)
+        if isinstance(iterable, _Items):
+            return iterable.item
+        _escape(iterable)
+        return None
+
     def _item(self, places: frozenset[Use], index: _Value) -> _Value:
+        if _all_tables(places):
+            _escape(index)
+            is_slice = isinstance(index, _Known) and (index.value is slice or isinstance(index.value, slice))
+            return places if is_slice else self._items_of(places)
         if not _all_tuples(places):
             self._call_method(places, "__getitem__", [index], {})
             return None
@@ -281,8 +339,13 @@ class _Body:
         elif isinstance(callee, _Known) and callee.value is slice:
             return _Known(slice)  # an index that yields a tuple, not an element
         elif isinstance(callee, _Known) and callee.value is len and len(args) == 1 and isinstance(args[0], frozenset):
-            if not _all_tuples(args[0]):
+            if not (_all_tuples(args[0]) or _all_tables(args[0])):
                 self._call_method(args[0], "__len__", [], {})
+        elif isinstance(callee, _Known) and any(callee.value is one for one in (enumerate, reversed, zip)) and args:
+            items = list(map(self._yielded, args))
+            _escape(_Row(tuple(keywords.values())))
+            row = _Row((None, items[0]) if callee.value is enumerate else tuple(items))
+            return _Items(items[0] if callee.value is reversed else row)
         else:
             self.analysis.call(callee.value if isinstance(callee, _Known) else None, args, keywords)
         return None
@@ -308,3 +371,11 @@ def _all_tuples(places: frozenset[Use]) -> bool:
     """Whether all are tuples that act as tuples."""
     kinds = [use.arg_type for use in places]
     return all(isinstance(one, Group) and one.is_tuple and not members.overrides_tuple(one.cls) for one in kinds)
+
+
+def _all_tables(places: frozenset[Use]) -> bool:
+    return bool(places) and all(isinstance(use.arg_type, Group) and use.arg_type.is_table for use in places)
+
+
+def _is_position(index: _Value, length: int) -> TypeGuard[_Known]:
+    return isinstance(index, _Known) and type(index.value) is int and -length <= index.value < length

@@ -1,0 +1,33 @@
+"""What the checks of a struct need to know of a Table. The class itself is built on them, in `_tables`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from adapt._errors import Problem
+
+
+class TableBase:
+    """Any name may be an item's field, so these have an underscore at both ends."""
+
+    _column_: Any
+    _item_class_: type | None
+    """That of its structs or tuples. None for a Table of arrays."""
+
+    def __len__(self) -> int:
+        raise NotImplementedError
+
+    def __iter__(self) -> Iterator[Any]:
+        raise NotImplementedError
+
+    def _dtype_(self) -> Any:
+        """That of its items if they are arrays, or else the name of their class."""
+        raise NotImplementedError
+
+    def _problems_(self, path: str) -> list[Problem]:
+        """The columns that no longer fit: they may have been exchanged, or resized in place."""
+        raise NotImplementedError
+
+    @classmethod
+    def _of_loaded_(cls, items: list[Any], path: str) -> Any:
+        """A Table of some items, which is ragged only if it must be."""
+        raise NotImplementedError

@@ -1,0 +1,17 @@
+"""`Table`: many structs of one class, stored as a few plain arrays.
+
+    columns     how each kind of field is stored
+    table       the public class, and `stack`
+    container   how `adapt`, `swap` and `describe` open one
+    stacking    columns from a list of items
+    wrapping    columns from the user's own arrays
+    checking    whether columns fit each other and their class's declarations
+    items       reading and writing one item on the host
+    selecting   slices, and copies of some of the items
+    arrays      the few things that are done to a column's array, whatever its library and device
+    for_kernel  the flat form that a kernel receives
+
+No pointer is ever stored in a column, so a Table moves, pickles and launches as any other container of arrays does.
+"""
+
+from adapt._tables import container  # noqa: F401 (it registers the Table)

@@ -1,0 +1,68 @@
+"""The few things that are done to a column's array, whatever its library and device."""
+
+import dataclasses
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from adapt._arrays.detect import library_of, view_of
+from adapt._arrays.libraries.numpy_arrays import NUMPY
+from adapt._arrays.view import View
+from adapt._cuda.streams import Stream
+from adapt._errors import FieldError, Unusable
+from adapt._tables import columns
+from adapt._tables.columns import Column
+from adapt._transfer import targets
+from adapt._transfer.move import move, to_host
+from adapt._transfer.targets import HOST_TARGET, Target
+
+
+def view_at(array: Any, path: str) -> View:
+    try:
+        return view_of(array)
+    except Unusable as fault:
+        raise FieldError.of([fault.at(path)]) from None
+
+
+def values_of(array: Any, path: str) -> np.ndarray[Any, Any]:
+    """Its values on the host, which are not a copy if it is there already."""
+    return array if type(array) is np.ndarray else to_host(view_at(array, path), path, None)
+
+
+def part_of(array: Any, pick: Callable[[Any], Any], path: str) -> Any:
+    """The view that `pick` would give of a NumPy array."""
+    if (library := library_of(array)) and library.makes_own_views(array):
+        try:
+            return pick(array)
+        except ValueError as error:  # torch has no negative steps
+            raise FieldError.at(path, "a view that its library can express", str(error)) from None
+    view = view_at(array, path)
+    home = targets.home_of(view)
+    if view.library is not home.library:
+        (array,) = move([array], [view], [path], home, None, copy=False)
+        return part_of(array, pick, path)
+    # NumPy only works out addresses here, so they may be a GPU's.
+    picked = pick(NUMPY.wrap(view))
+    ptr, extent = (picked.ctypes.data, view.extent) if picked.size else (0, None)
+    part = dataclasses.replace(
+        view, ptr=ptr, shape=picked.shape, strides=picked.strides, dtype=picked.dtype, extent=extent
+    )
+    return home.library.wrap(part, None if view.stream is None else Stream(view.stream, array))
+
+
+def home_of(column: Column, path: str) -> Target:
+    """Where its first array is."""
+    for suffix, array in columns.arrays_of(column).items():
+        return targets.home_of(view_at(array, path + suffix))
+    return HOST_TARGET
+
+
+def moved(column: Column, target: Target, path: str) -> Column:
+    """A column of new NumPy arrays, brought to a target in as few copies as `adapt` would make."""
+    if target == HOST_TARGET:
+        return column
+    arrays = columns.arrays_of(column)
+    paths = [path + suffix for suffix in arrays]
+    results = move(list(arrays.values()), list(map(view_at, arrays.values(), paths)), paths, target, None, None)
+    return columns.with_arrays(column, dict(zip(arrays, results, strict=True)))

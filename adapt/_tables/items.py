@@ -1,0 +1,134 @@
+"""Reads and writes one item of a Table on the host. The columns may be on any device."""
+
+import enum
+import functools
+import operator
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from adapt._abi import enum_codes
+from adapt._abi.scalars import number_of
+from adapt._arrays.detect import library_of
+from adapt._errors import FieldError, Unusable
+from adapt._schema import classes, scalars
+from adapt._schema.checking import check
+from adapt._tables import arrays, checking
+from adapt._tables.columns import Arrays, Column, Fields, Numbers, Objects, Ragged, Same
+from adapt._transfer.overwrite import overwrite
+from adapt._tree import objects
+from adapt._tree.paths import step
+
+Write = Callable[[], None]
+
+
+def read(column: Column, index: int, path: str) -> Any:
+    """`path` is the item's. A struct is built without its constructor, as `adapt` builds one."""
+    match column:
+        case Fields(cls, inner):
+            values = {key: read(one, index, path + step(cls, key)) for key, one in inner.items()}
+            if issubclass(cls, tuple):
+                return objects.rebuild_tuple(cls, values.values())
+            return classes.from_fields(cls, values)
+        case Numbers(data, cls):
+            if type(data) is not np.ndarray:
+                data, index = arrays.values_of(_cell(column, index, path), path).reshape(1), 0
+            return _as_declared(data[index], cls, path)
+        case Same(value):
+            return value
+        case Objects(data):
+            return data[index]
+    return _cell(column, index, path)
+
+
+def _cell(column: Numbers | Arrays | Ragged, index: int, path: str) -> Any:
+    """A view of one item's number or array."""
+    if isinstance(column, Ragged):
+        return arrays.part_of(column.data, functools.partial(column.of_item, index=index), path)
+    return arrays.part_of(column.data, operator.itemgetter((index, ...)), path)
+
+
+def _as_declared(number: Any, cls: type | None, path: str) -> Any:
+    if not isinstance(cls, enum.EnumType):
+        return number.item() if cls in scalars.PYTHON_DTYPES else number
+    try:
+        return enum_codes.member_of(cls, number.item())
+    except ValueError:
+        raise FieldError.at(path, f"the number of a {cls.__name__}", str(number)) from None
+
+
+def write(column: Column, index: int, item: Any, path: str) -> None:
+    """Writes all of the item or, if any of it does not fit, none."""
+    writes = list(_writes(column, index, item, path))
+    if classes.is_struct_class(type(item)) and not classes.is_decorated(type(item)):
+        check(item)
+    for one in writes:
+        one()
+
+
+def _writes(column: Column, index: int, value: Any, path: str) -> Iterator[Write]:
+    match column:
+        case Fields():
+            for key, part in _parts(column, value, path).items():
+                yield from _writes(column.columns[key], index, part, path + step(column.cls, key))
+        case Same(same):
+            if not _is_same(value, same, path):
+                expected = f"{scalars.show_value(same)}, which is one value for the whole Table"
+                raise FieldError.at(path, expected, scalars.show_value(value))
+        case Objects(data):
+            if not data.flags.writeable:
+                raise FieldError.at(path, "a column that may be written", "a read-only one")
+            yield functools.partial(operator.setitem, data, index, value)
+        case _:
+            cell = arrays.view_at(_cell(column, index, path), path)
+            if cell.readonly:
+                raise FieldError.at(path, "a column that may be written", "a read-only one")
+            try:
+                values = _number(value, column.cls, cell.dtype) if isinstance(column, Numbers) else _array(value, path)
+            except Unusable as fault:
+                raise FieldError.of([fault.at(path)]) from None
+            if values.shape != cell.shape or values.dtype.newbyteorder("=") != cell.dtype.newbyteorder("="):
+                expected, got = (f"{one.dtype} of shape {one.shape}" for one in (cell, values))
+                raise FieldError.at(path, expected, got, "An item's arrays cannot change size: stack a new Table.")
+            yield functools.partial(overwrite, cell, values)
+
+
+def _parts(column: Fields, value: Any, path: str) -> dict[Any, Any]:
+    cls = column.cls
+    if issubclass(cls, tuple):
+        if not isinstance(value, cls) or len(value) != len(column.columns):
+            raise FieldError.at(path, f"a {cls.__name__} of {len(column.columns)}", scalars.show_value(value))
+        return dict(enumerate(value))
+    if classes.origin_and_args(type(value))[0] is not cls:
+        twin = type(value).__name__ == cls.__name__
+        raise FieldError.at(
+            path, f"a {cls.__name__}", "another class of that name" if twin else f"a {type(value).__name__}"
+        )
+    checking.require_only_fields(value, path)
+    for name in column.columns:
+        if not hasattr(value, name):
+            raise FieldError.at(f"{path}.{name}", "a value", "none set")
+    return {name: getattr(value, name) for name in column.columns}
+
+
+def _is_same(value: Any, same: Any, path: str) -> bool:
+    if value is same or value is None or same is None:
+        return value is same
+    return bool(checking.static_key(value, path) == scalars.constant_key(same))
+
+
+def _number(value: Any, cls: type | None, dtype: np.dtype[Any]) -> Any:
+    if isinstance(cls, enum.EnumType):
+        if type(value) is not cls:
+            raise Unusable(f"a {cls.__name__}", scalars.show_value(value))
+        value = number_of(value)
+    return np.asarray(value if dtype.kind in "mM" else scalars.narrow(value, dtype.type))
+
+
+def _array(value: Any, path: str) -> Any:
+    """A copy, since the value may be a view of what another of the item's writes will change."""
+    if not library_of(value):
+        raise Unusable("an array", scalars.show_value(value))
+    arrays.view_at(value, path)
+    return arrays.values_of(value, path).copy()

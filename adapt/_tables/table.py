@@ -1,0 +1,194 @@
+"""`Table` and `stack`."""
+
+import functools
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Generic, Literal, NoReturn, Self, TypeVar, overload
+
+import numpy as np
+
+from adapt._arrays.detect import library_of
+from adapt._errors import FieldError, Problem, StructDefinitionError, did_you_mean
+from adapt._schema import classes, loading, pickling, scalars
+from adapt._schema.annotations import Array
+from adapt._schema.dunders import Frozen
+from adapt._schema.table_base import TableBase
+from adapt._tables import arrays, checking, columns, for_kernel, items, selecting, stacking, wrapping
+from adapt._tables.columns import Arrays, Column, Fields, Ragged, Same
+from adapt._transfer.targets import HOST_TARGET
+from adapt._tree.paths import Suffix
+
+T = TypeVar("T", covariant=True)
+S = TypeVar("S")
+_SHOWN_FIELDS = 8
+
+
+class NoSuchColumn(FieldError, AttributeError):
+    """A name that is not a field of the items."""
+
+
+class Table(TableBase, Generic[T]):
+    """Many structs of one class, or many arrays, stored as a few plain arrays. `stack` makes one from a list.
+
+    `len(t)`, `t[i]`, `t[i] = item`, `for item in t` and `t[a:b]` work on the host and in kernels. `t.field` is that
+    field's column: an array whose first axis is the item, or a Table for a nested struct, a tuple or a ragged field.
+
+    Args:
+        cls: A frozen struct class.
+        columns: A mapping from each field to its column, or a record array with those fields. Nothing is copied.
+            A field with a default may be left out.
+
+    Raises:
+        FieldError: A column is missing or unknown, or has the wrong dtype, shape or length.
+    """
+
+    _column_: Column
+    _length_: int
+
+    def __init__(self, cls: type[T], columns: Mapping[str, Any] | Array) -> None:
+        origin = classes.origin_and_args(cls)[0]
+        if not classes.is_struct_class(origin):
+            fix = "For a Table of arrays, use stack()."
+            raise StructDefinitionError.at("Table()", "a struct class", scalars.show_value(cls), fix)
+        column, length = wrapping.wrap(origin, columns, origin.__name__)
+        if problems := checking.problems_of(column, length, origin.__name__):
+            raise FieldError.of(problems)
+        vars(self).update(vars(table_of(column, length)))
+
+    def __len__(self) -> int:
+        return self._length_
+
+    @overload
+    def __getitem__(self, index: int | np.integer[Any], /) -> T: ...
+    @overload
+    def __getitem__(self, index: slice | list[int] | list[bool] | Array, /) -> "Table[T]": ...
+    def __getitem__(self, index: Any, /) -> Any:
+        """An item, a view of a slice, or a copy of the items that an index array or a mask picks."""
+        if isinstance(index, slice):
+            return table_of(*selecting.sliced(self._column_, self._length_, index, self._name_))
+        if (position := selecting.position(index, self._length_, self._name_)) is None:
+            return table_of(*selecting.copied(self._column_, self._length_, index, self._name_))
+        return items.read(self._column_, position, f"{self._name_}[{position}]")
+
+    def __setitem__(self, index: int | np.integer[Any], item: T, /) -> None:  # type: ignore[misc]
+        """Copies an item's values into the columns. If any does not fit, none is written."""
+        if (position := selecting.position(index, self._length_, self._name_)) is None:
+            fix = "Assign the items one by one, or write a column: t.x[a:b] = values."
+            raise selecting.NotAnIndex.at(self._name_, "an integer as the index", scalars.show_value(index), fix)
+        items.write(self._column_, position, item, f"{self._name_}[{position}]")
+
+    def __iter__(self) -> Iterator[T]:
+        return map(self.__getitem__, range(self._length_))
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in (by_name := _columns_by_name(vars(self).get("_column_"))):
+            fix = did_you_mean(name, by_name) or f"Its fields are {', '.join(by_name)}." * bool(by_name)
+            raise NoSuchColumn.at(f"Table.{name}", "a field of its items", repr(name), fix)
+        column = by_name[name]
+        if isinstance(column, Same):
+            return column.value
+        return table_of(column, self._length_) if isinstance(column, Fields | Ragged) else column.data
+
+    def __setattr__(self, name: str, value: object) -> None:
+        # `t.x += 1` has worked in place by the time that it assigns.
+        if not (library_of(value) and value is getattr(self, name)):
+            fix = f"Write its elements, with t.{name}[...] = values, or make another Table."
+            raise Frozen.at(f"{self._name_}.{name}", "a column that stays the same array", "an assignment", fix)
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise Frozen.at(f"{self._name_}.{name}", "a column that stays", "a deletion")
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *_columns_by_name(self._column_)]
+
+    def __repr__(self) -> str:
+        names = list(_columns_by_name(self._column_))
+        shown = ", ".join(names[:_SHOWN_FIELDS] + ["..."] * (len(names) > _SHOWN_FIELDS))
+        ragged = ", ragged" * isinstance(self._column_, Ragged)
+        return f"{self._name_}({self._length_:,} item{'s' * (self._length_ != 1)}{ragged}{': ' * bool(shown)}{shown})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        stored = {suffix: pickling.stand_in(x, suffix) for suffix, x in columns.arrays_of(self._column_).items()}
+        return table_of, (columns.with_arrays(self._column_, stored), self._length_)
+
+    def __copy__(self) -> Self:
+        return self
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
+        return loading.table_schema(source)
+
+    @functools.cached_property
+    def _name_(self) -> str:
+        return f"Table[{self._item_class_.__name__ if self._item_class_ else 'Array'}]"
+
+    @functools.cached_property
+    def _for_kernel_(self) -> dict[Suffix, Any]:
+        return for_kernel.parts(self._column_, self._length_, self._name_)
+
+    def _dtype_(self) -> Any:
+        if isinstance(self._column_, Arrays | Ragged) and (library := library_of(self._column_.data)):
+            return library.shape_and_dtype(self._column_.data)[1]
+        return self._name_
+
+    def _problems_(self, path: str) -> list[Problem]:
+        return checking.problems_of(self._column_, self._length_, path)
+
+    @classmethod
+    def _of_loaded_(cls, items: list[Any], path: str) -> Any:
+        try:
+            return _stacked(items, path, ragged=False, layout="columns")
+        except FieldError:
+            return _stacked(items, path, ragged=True, layout="columns")
+
+
+def table_of(column: Column, length: int) -> Table[Any]:
+    """With no check. Stored pickles name this function."""
+    table: Table[Any] = object.__new__(Table)
+    vars(table).update(_column_=column, _length_=length, _item_class_=getattr(column, "cls", None))
+    return table
+
+
+def _columns_by_name(column: Column | None) -> Mapping[str, Column]:
+    if not isinstance(column, Fields):
+        return {}
+    if issubclass(column.cls, tuple):
+        return dict(zip(getattr(column.cls, "_fields", ()), column.columns.values(), strict=False))
+    return column.columns
+
+
+def stack(items: Iterable[S], *, ragged: bool = False, layout: Literal["columns", "records"] = "columns") -> Table[S]:
+    """Copies structs of one class, or arrays, into a Table, where their arrays are. With no arrays, it is NumPy's.
+
+    Args:
+        items: At least one. `static()` fields must agree, as must whether an optional field is None.
+        ragged: Lets arrays differ in shape. They must still agree in dtype and rank.
+        layout: `"records"` puts each item's scalars side by side in one buffer.
+
+    Raises:
+        FieldError: An item does not agree with the first.
+    """
+    if layout not in ("columns", "records"):
+        raise FieldError.at("layout", '"columns" or "records"', repr(layout))
+    if not isinstance(ragged, bool | np.bool_):
+        raise FieldError.at("ragged", "True or False", scalars.show_value(ragged))
+    try:
+        each = iter(items)
+    except TypeError:
+        raise FieldError.at("items", "a list of structs or of arrays", scalars.show_value(items)) from None
+    return _stacked(list(each), "items", ragged, layout)
+
+
+def _stacked(values: list[Any], path: str, ragged: bool, layout: str) -> Table[Any]:
+    if not values:
+        fix = "An empty list does not say what its items are. Use Table(cls, columns) with empty columns, or t[:0]."
+        raise FieldError.at(path, "at least one item", "an empty list", fix)
+    first = values[0]
+    if not (classes.is_struct_class(type(first)) or isinstance(first, tuple) or library_of(first)):
+        raise FieldError.at(f"{path}[0]", "a struct or an array", scalars.show_value(first))
+    stacker = stacking.Stacker(path, ragged)
+    column = stacker.column(values)
+    if problems := checking.problems_of(column, len(values), path):
+        raise FieldError.of(problems)
+    if layout == "records":
+        column = stacking.as_records(column, len(values))
+    return table_of(arrays.moved(column, stacker.home or HOST_TARGET, path), len(values))
