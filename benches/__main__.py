@@ -13,6 +13,7 @@ SUITES = {
     "launch": ["tests.driver", "--record-only", "--cupy", "-m", "benches.launch"],
     "gpu": ["benches.gpu"],
     "cpu": ["benches.cpu"],
+    "tables": ["benches.tables"],
     "host": ["benches.host"],
     "scaling": ["benches.scaling"],
 }

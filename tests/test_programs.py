@@ -37,6 +37,13 @@ def test_the_cavity_example(run, tmp_path):
     assert float(difference) < 0.02 and picture.read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.needs("matplotlib")
+def test_the_radiograph_example(run, tmp_path):
+    picture = tmp_path / "shadows.png"
+    difference = run("-m", "examples.radiograph", "--pixels", 20, "--picture", picture).splitlines()[0].split()[-1]
+    assert float(difference) < 0.015 and picture.read_bytes().startswith(b"\x89PNG")
+
+
 @pytest.mark.needs("distributed")
 def test_the_dask_example():
     lines = python("-m", "examples.dask_sweep", "--cells", 24).stdout.splitlines()
@@ -64,4 +71,4 @@ def test_the_public_names_are_the_only_ones():
 def test_every_benchmark_runs_and_gets_right_results(monkeypatch):
     monkeypatch.setenv("BENCH_QUICK", "1")
     monkeypatch.delenv("ADAPT_DEVICE")
-    assert python("-m", "benches").stdout.count("\n### ") == 7
+    assert python("-m", "benches").stdout.count("\n### ") == 8

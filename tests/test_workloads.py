@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from adapt import adapt
-from kernels import cavity, conjugate_gradients, nbody
+from adapt import adapt, stack
+from kernels import cavity, conjugate_gradients, nbody, photons
 from tests.common import fetch
 
 
@@ -38,3 +38,55 @@ def test_conjugate_gradients_match_scipy(n, device):
     matrix, b = conjugate_gradients.poisson(n), np.random.default_rng(0).normal(size=n * n)
     x = conjugate_gradients.solve(matrix, b, device=device)
     np.testing.assert_allclose(x, conjugate_gradients.oracle(matrix, b), atol=1e-8)
+
+
+def flown(world, start, device):
+    world, start = adapt((world, start), to=device)
+    photons.fly.over(len(start))(world, start)
+    return fetch(start)
+
+
+def assert_near(samples, exact):
+    """The mean is within four standard errors, and those are small enough for that to mean something."""
+    error = samples.std() / np.sqrt(len(samples))
+    assert abs(samples.mean() - exact) < 4 * error < 0.06 * exact
+
+
+def one_sphere(albedo, sigma):
+    material = photons.Material(albedo, np.ones(1), np.full(1, sigma))
+    return photons.World(stack([photons.Sphere(photons.Vec3(0, 0, 0), 1, 0)]), stack([material], ragged=True))
+
+
+def directions(random, n):
+    found = random.normal(size=(n, 3))
+    return found / np.linalg.norm(found, axis=1, keepdims=True)
+
+
+@pytest.mark.parametrize(("x", "y"), [(0, 0), (0.65, 0.95)])
+def test_a_beam_fades_by_the_beer_lambert_law(x, y, device):
+    energies, n = np.array([2.5, 4.9, 7.0, 12.0]), 60_000
+    end = flown(photons.phantom(), photons.beam(np.full(4 * n, x), np.full(4 * n, y), energies.repeat(n)), device)
+    exact = photons.uncollided(photons.phantom(), x, y, energies)
+    for collisions, share in zip(end.collisions.reshape(4, n), exact, strict=True):
+        assert_near(collisions == 0, share)
+
+
+def test_the_escape_from_a_glowing_sphere_that_only_absorbs(device):
+    """Case, de Hoffmann and Placzek, Introduction to the Theory of Neutron Diffusion (1953)."""
+    random, n, tau = np.random.default_rng(1), 100_000, 1.5
+    inside = directions(random, n) * np.cbrt(random.random((n, 1)))
+    end = flown(one_sphere(0, tau), photons.source(inside, directions(random, n), np.ones(n)), device)
+    exact = 3 / (8 * tau**3) * (2 * tau**2 - 1 + (1 + 2 * tau) * np.exp(-2 * tau))
+    assert_near(end.fate == photons.Fate.ESCAPED, exact)
+
+
+@pytest.mark.parametrize("sigma", [0.5, 5.0])
+def test_the_mean_path_in_diffuse_light_does_not_depend_on_scattering(sigma, device):
+    """It is four times the volume over the surface: Blanco and Fournier, Europhysics Letters 61, 168 (2003)."""
+    random, n = np.random.default_rng(2), 100_000
+    surface = directions(random, n)
+    inwards = directions(random, n) - surface  # the chord between two uniform points follows the cosine law
+    inwards /= np.linalg.norm(inwards, axis=1, keepdims=True)
+    end = flown(one_sphere(1, sigma), photons.source(surface, inwards, np.ones(n)), device)
+    assert_near(end.path, 4 / 3)
+    assert_near(end.collisions, 4 / 3 * sigma)

@@ -4,14 +4,15 @@ import functools
 from collections.abc import Callable
 
 from mypy.nodes import MypyFile
-from mypy.plugin import AnalyzeTypeContext, ClassDefContext, FunctionContext, MethodContext, Plugin
+from mypy.plugin import AnalyzeTypeContext, AttributeContext, ClassDefContext, FunctionContext, MethodContext, Plugin
 from mypy.types import AnyType, CallableType, Type, TypeOfAny, get_proper_type
 
-from adapt import adapt, kernel, struct
-from adapt._mypy import definitions, results, untyped
+from adapt import Table, adapt, kernel, struct
+from adapt._mypy import columns, definitions, results, untyped
 
 _STRUCT = f"{struct.__module__}.struct"
 _ADAPT = f"{adapt.__module__}.adapt"
+_TABLE = f"{Table.__module__}.Table"
 _KERNEL = f"{kernel.__module__}.kernel"
 _KERNEL_WITH_OPTIONS = f"{kernel.__module__}.KernelDecorator.__call__"
 
@@ -41,6 +42,10 @@ class AdaptPlugin(Plugin):
         if fullname == _ADAPT:
             return functools.partial(results.adapted, modules=self.modules)
         return _check_kernel if fullname == _KERNEL else None
+
+    def get_attribute_hook(self, fullname: str) -> Callable[[AttributeContext], Type] | None:
+        owner, _, name = fullname.rpartition(".")
+        return functools.partial(columns.column, name=name) if owner == _TABLE and name[0] != "_" else None
 
     def get_method_hook(self, fullname: str) -> Callable[[MethodContext], Type] | None:
         return _check_kernel if fullname == _KERNEL_WITH_OPTIONS else None

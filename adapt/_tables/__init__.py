@@ -9,6 +9,7 @@
     items       reading and writing one item on the host
     selecting   slices, and copies of some of the items
     arrays      the few things that are done to a column's array, whatever its library and device
+    pickling    the columns as they are stored
     for_kernel  the flat form that a kernel receives
 
 No pointer is ever stored in a column, so a Table moves, pickles and launches as any other container of arrays does.

@@ -8,11 +8,11 @@ import numpy as np
 
 from adapt._arrays.detect import library_of
 from adapt._errors import FieldError, Problem, StructDefinitionError, did_you_mean
-from adapt._schema import classes, loading, pickling, scalars
+from adapt._schema import classes, loading, scalars
 from adapt._schema.annotations import Array
 from adapt._schema.dunders import Frozen
 from adapt._schema.table_base import TableBase
-from adapt._tables import arrays, checking, columns, for_kernel, items, selecting, stacking, wrapping
+from adapt._tables import arrays, checking, for_kernel, items, pickling, selecting, stacking, wrapping
 from adapt._tables.columns import Arrays, Column, Fields, Ragged, Same
 from adapt._transfer.targets import HOST_TARGET
 from adapt._tree.paths import Suffix
@@ -107,8 +107,7 @@ class Table(TableBase, Generic[T]):
         return f"{self._name_}({self._length_:,} item{'s' * (self._length_ != 1)}{ragged}{': ' * bool(shown)}{shown})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        stored = {suffix: pickling.stand_in(x, suffix) for suffix, x in columns.arrays_of(self._column_).items()}
-        return table_of, (columns.with_arrays(self._column_, stored), self._length_)
+        return table_of, (pickling.storable(self._column_, self._length_, self._name_), self._length_)
 
     def __copy__(self) -> Self:
         return self

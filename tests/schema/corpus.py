@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import TypeAliasType
 
-from adapt import A, Array, DeviceArray, array, f32, host, i32, static, struct
+from adapt import A, Array, DeviceArray, Table, array, f32, host, i32, static, struct
 
 B = TypeVar("B", bound=Array)
 T = TypeVar("T")
@@ -107,6 +107,9 @@ _REFUSED = {
     "Inner": "Inner[A]",
     "Grid": "Grid[Any]",
     "tuple[Inner, ...]": "tuple[Inner[A], ...]",
+    "Table[np.ndarray]": "Table[A]",
+    "Table[Inner]": "Table[Inner[A]]",
+    "Table[Inner[cupy.ndarray]]": "Table[Inner[A]]",
     "B": "B",
     "Inner[B]": "Inner[B]",
 }
@@ -124,6 +127,10 @@ _ACCEPTED = [
     "Mapping[str, Inner[A]]",
     "Inner[A]",
     "Inner[Any]",
+    "Table[A]",
+    "Table[Settings]",
+    "Table[Inner[A]] = array(shape='n')",
+    "Table[Settings] | None = None",
     "Grid[Any]",
     "Grid[float]",
     "Grid[A]",

@@ -218,7 +218,7 @@ def test_local_tables(device):
         own.radius[1] = 40
         states[1] = Cell(Phase.GAS, Level.HIGH, pair=(2.0, 3))
         out[0], out[1] = own[0].centre.y + len(own), largest(own[: len(t)]).centre.x
-        out[2] = (states[1].phase == Phase.GAS) + states[1].level + states[1].pair[1] + states[1].order
+        out[2] = (states[1].phase == Phase.GAS) + states[1].level.value + states[1].pair[1] + states[1].order
 
     assert evaluate(body, device, stack(spheres())) == [14, 2, 76, 0]
 

@@ -46,7 +46,7 @@ import numpy as np
 from numba import cuda
 from numpy.typing import NDArray
 
-from adapt import A, Array, DeviceArray, adapt, f32, grid1, grid2, grid3, kernel, load, struct, swap
+from adapt import A, Array, DeviceArray, Table, adapt, f32, grid1, grid2, grid3, kernel, load, stack, struct, swap
 from .compat import Gpu
 from .models import Fine, Old, OnGpu, Particles, Sim
 
@@ -68,13 +68,44 @@ reveal_type(load(Particles[Array], {}))  # reveals: Particles[Array]
 class Named(NamedTuple, Generic[A]):
     x: A
 
-class Table(TypedDict):
+class Record(TypedDict):
     x: NDArray[np.float32]
 
-def containers(named: Named[NDArray[np.float32]], table: Table, maybe: Particles[Gpu] | None) -> None:
+def containers(named: Named[NDArray[np.float32]], record: Record, maybe: Particles[Gpu] | None) -> None:
     reveal_type(adapt(named, to="cuda").x)  # reveals: DeviceArray
-    reveal_type(adapt(table, to="cuda")["x"])  # reveals: DeviceArray
+    reveal_type(adapt(record, to="cuda")["x"])  # reveals: DeviceArray
     reveal_type(adapt(maybe, to="cuda"))  # reveals: Particles[DeviceArray] | None
+
+@struct
+class Ball:
+    radius: f32
+
+@struct
+class Orbit:
+    ball: Ball
+
+@struct
+class World(Generic[A]):
+    balls: Table[Ball]
+    clouds: Table[Particles[A]]
+
+world = adapt(World(stack([Ball(1)]), stack([p], ragged=True)), to="cuda")
+reveal_type(world.balls[0])  # reveals: Ball
+reveal_type(world.clouds[1:][0].pos)  # reveals: DeviceArray
+reveal_type([ball for ball in world.balls])  # reveals: list[Ball]
+reveal_type(adapt(stack([x]), to="cuda"))  # reveals: Table[DeviceArray]
+reveal_type(Table(Ball, {"radius": x}))  # reveals: Table[Ball]
+reveal_type(stack([Orbit(Ball(1))]).ball[0])  # reveals: Ball
+world.balls[0] = p  # error: assignment
+world.balls[0].radius = 2  # error: misc
+world.balls.radius[0] = 2
+world.balls.radios[0] = 2  # error: attr-defined
+
+@kernel
+def grow(w: World[Array]) -> None:
+    w.balls[grid1()] = Ball(w.clouds[0].pos[0, 0])
+
+grow.over(1)(world)
 
 Particles()  # error: call-arg
 Particles([1.0])  # error: type-var

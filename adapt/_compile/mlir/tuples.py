@@ -3,6 +3,7 @@
 There a tuple is a Python tuple of values, which can be stored and indexed only if each is a single value.
 """
 
+import enum
 from typing import Any
 
 from numba_cuda_mlir._mlir import ir
@@ -48,7 +49,8 @@ def build_named(
         return
     given = dict(zip(cls.instance_class._fields, args, strict=False)) | dict(keywords)
     variables = [given[name] for name in cls.instance_class._fields]
-    values = map(lower.lower_literal_if_needed, map(lower.load_var, variables))
+    loaded = [value.value if isinstance(value, enum.Enum) else value for value in map(lower.load_var, variables)]
+    values = map(lower.lower_literal_if_needed, loaded)
     kind = lower.get_numba_type(target.name)
     lower.store_var(target, lower._coerce_value_to_numba_type(kind, tuple(values)))
 

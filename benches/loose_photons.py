@@ -1,0 +1,86 @@
+"""`kernels.photons.fly`, flattened by hand onto loose arrays."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numba import cuda
+
+from adapt import Table, kernel
+from kernels.photons import INCREMENT, MULTIPLIER, SPARE_BITS, TOUCHING, Floats, Photon, World
+
+
+@cuda.jit(device=True)
+def uniform(state: Any) -> Any:
+    return (np.float64(state >> SPARE_BITS) + 0.5) / 2.0**52
+
+
+@cuda.jit(device=True)
+def interpolate(energies: Any, sigmas: Any, low: int, high: int, energy: float) -> Any:
+    if energy <= energies[low] or energy >= energies[high]:
+        return sigmas[low if energy <= energies[low] else high]
+    while high - low > 1:
+        middle = (low + high) // 2
+        if energies[middle] <= energy:
+            low = middle
+        else:
+            high = middle
+    return sigmas[low] + (energy - energies[low]) / (energies[high] - energies[low]) * (sigmas[high] - sigmas[low])
+
+
+@kernel
+def fly(
+    cx: Any, cy: Any, cz: Any, radius: Any, material: Any, albedo: Any, offsets: Any, energies: Any, sigmas: Any,
+    px: Any, py: Any, pz: Any, dx: Any, dy: Any, dz: Any, energy: Any, states: Any, paths: Any, hits: Any, fates: Any,
+) -> None:  # fmt: skip
+    i = cuda.grid(1)
+    if i >= len(px):
+        return
+    x, y, z, u, v, w = px[i], py[i], pz[i], dx[i], dy[i], dz[i]
+    e, state, path, collisions, fate = energy[i], states[i], paths[i], hits[i], fates[i]
+    while fate == 0:
+        nearest, enter, leave = -1, math.inf, math.inf
+        for k in range(len(radius)):
+            ox, oy, oz = cx[k] - x, cy[k] - y, cz[k] - z
+            middle = ox * u + oy * v + oz * w
+            square = radius[k] * radius[k] - (ox * ox + oy * oy + oz * oz) + middle * middle
+            if square > 0:
+                half = math.sqrt(square)
+                near, far = max(middle - half, 0.0), middle + half
+                if far > TOUCHING and near < enter:
+                    nearest, enter, leave = material[k], near, far
+        if nearest < 0:
+            fate = 1
+        else:
+            state = state * MULTIPLIER + INCREMENT
+            sigma = interpolate(energies, sigmas, offsets[nearest], offsets[nearest + 1] - 1, e)
+            free = -math.log(uniform(state)) / sigma
+            matter = min(free, leave - enter)
+            x, y, z = x + u * (enter + matter), y + v * (enter + matter), z + w * (enter + matter)
+            path += matter
+            if free < leave - enter:
+                first = state * MULTIPLIER + INCREMENT
+                second = first * MULTIPLIER + INCREMENT
+                state = second * MULTIPLIER + INCREMENT
+                w, angle = 2 * uniform(second) - 1, 2 * math.pi * uniform(state)
+                across = math.sqrt(1 - w * w)
+                u, v = across * math.cos(angle), across * math.sin(angle)
+                collisions, fate = np.int32(collisions + 1), 0 if uniform(first) < albedo[nearest] else 2
+    px[i], py[i], pz[i], dx[i], dy[i], dz[i] = x, y, z, u, v, w
+    states[i], paths[i], hits[i], fates[i] = state, path, collisions, fate
+
+
+def joined(world: World[Floats]) -> tuple[Any, Floats, Floats]:
+    """The materials' offsets, energies and cross-sections."""
+    energies, sigmas = list(world.materials.energy), list(world.materials.sigma)
+    return np.cumsum([0, *map(len, energies)]), np.concatenate(energies), np.concatenate(sigmas)
+
+
+def arguments(world: World[Floats], photons: Table[Photon]) -> tuple[Any, ...]:
+    spheres = *_xyz(world.spheres.centre), world.spheres.radius, world.spheres.material
+    rest = photons.energy, photons.dice.state, photons.path, photons.collisions, photons.fate
+    return *spheres, world.materials.albedo, *joined(world), *_xyz(photons.position), *_xyz(photons.direction), *rest
+
+
+def _xyz(points: Table[Any]) -> tuple[Any, ...]:
+    return points.x, points.y, points.z
