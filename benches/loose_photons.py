@@ -16,6 +16,16 @@ def uniform(state: Any) -> Any:
 
 
 @cuda.jit(device=True)
+def crossing(ox: float, oy: float, oz: float, radius: float, u: float, v: float, w: float) -> tuple[float, float]:
+    middle = ox * u + oy * v + oz * w
+    square = radius * radius - (ox * ox + oy * oy + oz * oz) + middle * middle
+    if square <= 0:
+        return 0.0, 0.0
+    half = math.sqrt(square)
+    return max(middle - half, 0.0), middle + half
+
+
+@cuda.jit(device=True)
 def interpolate(energies: Any, sigmas: Any, low: int, high: int, energy: float) -> Any:
     if energy <= energies[low] or energy >= energies[high]:
         return sigmas[low if energy <= energies[low] else high]
@@ -41,14 +51,9 @@ def fly(
     while fate == 0:
         nearest, enter, leave = -1, math.inf, math.inf
         for k in range(len(radius)):
-            ox, oy, oz = cx[k] - x, cy[k] - y, cz[k] - z
-            middle = ox * u + oy * v + oz * w
-            square = radius[k] * radius[k] - (ox * ox + oy * oy + oz * oz) + middle * middle
-            if square > 0:
-                half = math.sqrt(square)
-                near, far = max(middle - half, 0.0), middle + half
-                if far > TOUCHING and near < enter:
-                    nearest, enter, leave = material[k], near, far
+            near, far = crossing(cx[k] - x, cy[k] - y, cz[k] - z, radius[k], u, v, w)
+            if far > TOUCHING and near < enter:
+                nearest, enter, leave = material[k], near, far
         if nearest < 0:
             fate = 1
         else:
@@ -67,7 +72,7 @@ def fly(
                 u, v = across * math.cos(angle), across * math.sin(angle)
                 collisions, fate = np.int32(collisions + 1), 0 if uniform(first) < albedo[nearest] else 2
     px[i], py[i], pz[i], dx[i], dy[i], dz[i] = x, y, z, u, v, w
-    states[i], paths[i], hits[i], fates[i] = state, path, collisions, fate
+    energy[i], states[i], paths[i], hits[i], fates[i] = e, state, path, collisions, fate
 
 
 def joined(world: World[Floats]) -> tuple[Any, Floats, Floats]:

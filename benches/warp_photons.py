@@ -48,7 +48,7 @@ def uniform(state: wp.uint64) -> wp.float64:
 def interpolate(
     energies: wp.array[wp.float64], sigmas: wp.array[wp.float64], material: Material, energy: wp.float64
 ) -> wp.float64:
-    low, high = material.first, material.last
+    low, high = wp.int32(material.first), wp.int32(material.last)
     if energy <= energies[low]:
         return sigmas[low]
     if energy >= energies[high]:

@@ -48,7 +48,7 @@ counted = spectrum(world, energies, 20_000)
 axes = figure.add_subplot(1, 3, 3)
 axes.plot(fine, photons.uncollided(photons.phantom(), 0, 0, fine), color="0.15", label="Beer-Lambert law")
 axes.plot(energies, counted, "o", fillstyle="none", label="adapt")
-axes.set(title="Through the middle", xlabel="energy", ylabel="share that meets nothing", ylim=(0, 0.4))
+axes.set(title="Through the middle", xlabel="energy", ylabel="share that meets nothing", ylim=(0, 0.45))
 axes.legend(loc="upper left")
 figure.savefig(options.picture, dpi=100)
 

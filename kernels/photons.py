@@ -146,12 +146,12 @@ def fly(world: World[Array], photons: Table[Photon]) -> None:
         if nearest < 0:
             photon = replace(photon, fate=Fate.ESCAPED)
         else:
-            material = world.materials[nearest]
             photon = replace(photon, dice=photon.dice.rolled())
-            free = -math.log(photon.dice.value) / material.sigma_at(photon.energy)
+            sigma = world.materials[nearest].sigma_at(photon.energy)
+            free = -math.log(photon.dice.value) / sigma
             photon = photon.moved(enter, min(free, leave - enter))
             if free < leave - enter:
-                photon = photon.collided(material.albedo)
+                photon = photon.collided(world.materials[nearest].albedo)
     photons[i] = photon
 
 

@@ -42,9 +42,12 @@ def require_frozen(cls: type, path: str) -> None:
         raise FieldError.at(path, "a frozen struct", f"a {cls.__name__}, which is mutable", fix)
 
 
-def require_only_fields(struct: Any, path: str) -> None:
-    """A Table has no room for any other attribute."""
+def require_its_fields(struct: Any, path: str) -> None:
+    """All of them, and no other attribute, for which a Table would have no room."""
     cls = type(struct)
+    for name in schema_of(cls).fields:
+        if not hasattr(struct, name):
+            raise FieldError.at(f"{path}.{name}", "a value", "none set")
     known = {*schema_of(cls).fields, *classes.cached_properties(cls), "__pydantic_fields_set__"}
     for name, value in attributes(struct).items():
         if name not in known and (value or not name.startswith("__pydantic_")):

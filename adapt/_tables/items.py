@@ -105,10 +105,7 @@ def _parts(column: Fields, value: Any, path: str) -> dict[Any, Any]:
         raise FieldError.at(
             path, f"a {cls.__name__}", "another class of that name" if twin else f"a {type(value).__name__}"
         )
-    checking.require_only_fields(value, path)
-    for name in column.columns:
-        if not hasattr(value, name):
-            raise FieldError.at(f"{path}.{name}", "a value", "none set")
+    checking.require_its_fields(value, path)
     return {name: getattr(value, name) for name in column.columns}
 
 

@@ -1,5 +1,6 @@
-"""Makes columns from a list of items. It works a field at a time, so that the loops over the items are in C."""
+"""Makes columns from a list of items. It works a field at a time, so that the loops over the items are tight."""
 
+import contextlib
 import enum
 import operator
 from collections.abc import Callable
@@ -46,7 +47,9 @@ class Stacker:
             return columns.objects(values)
         if isinstance(spec, StaticSpec):
             return self._static(values, form, suffix)
-        first, kinds = values[0], set(map(type, values))
+        first = values[0]
+        alike = operator.countOf(map(type, values), type(first)) == len(values)  # quicker than making the set
+        kinds = {type(first)} if alike else set(map(type, values))
         if type(None) in kinds:
             self._agree(values, suffix, lambda value: "None" if value is None else "a value", _OPTIONAL)
             return Same(self._checked(values, 0, form, suffix))
@@ -175,38 +178,37 @@ class Stacker:
         length = self._agree(values, suffix, len, show=lambda value: f"a tuple of {len(value)}")
         if cls is not tuple and not hasattr(cls, "_fields"):
             raise FieldError.at(self._path(0, suffix), "a tuple, a NamedTuple or a struct", f"a {cls.__name__}")
-        parts = {key: (one, spec) for key, one in enumerate(forms_of_items(form, length))}
-        return self._fields(cls, values, parts, operator.itemgetter, suffix)
+        forms = enumerate(forms_of_items(form, length))
+        return self._fields(cls, {key: ([value[key] for value in values], one, spec) for key, one in forms}, suffix)
 
     def _structs(self, values: list[Any], suffix: str) -> Fields:
         cls = classes.origin_and_args(type(values[0]))[0]
         checking.require_frozen(cls, self._path(0, suffix))
         fields = schema_of(cls).fields
-        # Counting is quick, and nearly always shows that each has its fields and nothing else.
-        if not classes.keeps_all_in_dict(cls) or set(map(len, map(vars, values))) != {len(fields)}:
-            for index, value in enumerate(values):
-                checking.require_only_fields(value, self._path(index, suffix))
-        parts = {name: (field.form, field.spec) for name, field in fields.items()}
-        made = self._fields(cls, values, parts, operator.attrgetter, suffix)
+        inner = self._by_field(cls, values, suffix)
+        made = self._fields(cls, {name: (inner[name], one.form, one.spec) for name, one in fields.items()}, suffix)
         ValueCheck(problems := list[Problem]()).fields(values[0], self._path(0, suffix))
         if problems:
             raise FieldError.of(problems)
         return made
 
-    def _fields(
-        self, cls: type, values: list[Any], parts: dict[Any, tuple[Form, Spec | None]], getter: Any, suffix: str
-    ) -> Fields:
+    def _by_field(self, cls: type, structs: list[Any], suffix: str) -> dict[str, list[Any]]:
+        """The values of each field. No struct may lack one, or have an attribute besides."""
+        names = schema_of(cls).fields
+        if classes.keeps_all_in_dict(cls):
+            dicts = [struct.__dict__ for struct in structs]
+            with contextlib.suppress(KeyError):
+                if sum(map(len, dicts)) == len(names) * len(dicts):
+                    return {name: [own[name] for own in dicts] for name in names}
+        for index, struct in enumerate(structs):
+            checking.require_its_fields(struct, self._path(index, suffix))
+        return {name: [getattr(struct, name) for struct in structs] for name in names}
+
+    def _fields(self, cls: type, parts: dict[Any, tuple[list[Any], Form, Spec | None]], suffix: str) -> Fields:
         if self._depth >= DEEPEST:
             raise FieldError.at(self._path(0, suffix), f"at most {DEEPEST} levels of nesting", "more")
         self._depth += 1
-        made = {}
-        for key, (form, spec) in parts.items():
-            try:
-                inner = list(map(getter(key), values))
-            except AttributeError:
-                index = next(index for index, value in enumerate(values) if not hasattr(value, key))
-                raise FieldError.at(self._path(index, suffix + step(cls, key)), "a value", "none set") from None
-            made[key] = self.column(inner, form, spec, suffix + step(cls, key))
+        made = {key: self.column(*part, suffix + step(cls, key)) for key, part in parts.items()}
         self._depth -= 1
         return Fields(cls, made)
 

@@ -48,14 +48,14 @@ def test_registers_and_stack_of_a_load_and_a_store(layout, tmp_path):
             t[i] = replace(ball, centre=ball.centre + Vec3(ball.radius, ball.radius, ball.radius))
 
     @kernel
-    def twin(x, y, z, radius):
+    def twin(x, y, z, radius, material):
         i = grid1()
         if i < len(x):
             r = radius[i]
-            x[i], y[i], z[i] = x[i] + r, y[i] + r, z[i] + r
+            x[i], y[i], z[i], radius[i], material[i] = x[i] + r, y[i] + r, z[i] + r, r, material[i]
 
     t = stack(spheres(), layout=layout)
-    assert_no_dearer(ours.ptx(t), twin.ptx(t.centre.x, t.centre.y, t.centre.z, t.radius), tmp_path)
+    assert_no_dearer(ours.ptx(t), twin.ptx(t.centre.x, t.centre.y, t.centre.z, t.radius, t.material), tmp_path)
 
 
 def by_index(s, out):

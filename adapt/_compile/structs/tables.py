@@ -40,7 +40,7 @@ class TableVariable:
         return {key: self.part(prefix + key) for key in for_kernel.keys_of(item) if prefix + key in self._slots}
 
     def position(self, index: Any) -> Any:
-        """An item's index. Under `debug` it is checked here, so that the error can name the Table."""
+        """An item's index from the start. Under `debug` it is checked here, so that the error can name the Table."""
         code, kind = self.code, self.code.type_of(index)
         kind = kind.type if code.may_be_none(index) else kind
         if not isinstance(kind, code.types.Integer | code.types.IntEnumMember):
@@ -49,7 +49,11 @@ class TableVariable:
         position = index if isinstance(code.type_of(index), code.types.Integer) else code.call(np.int64, [index])
         if code.compiler.request.debug:
             check_position(code, position, self.part(LENGTH), self.path)
-        return position
+        # A negative index is wrapped once, here. As it is then unsigned, no column wraps it again by its own length.
+        signed = code.call(np.int64, [position])
+        is_negative = code.call(np.int64, [code.emit("binop", operator.lt, signed, code.load(0))])
+        shift = code.emit("binop", operator.mul, is_negative, self.part(LENGTH))
+        return code.call(np.uint64, [code.emit("binop", operator.add, signed, shift)])
 
 
 def check_position(code: Rewriter, index: Any, length: Any, table: str) -> None:
