@@ -9,11 +9,11 @@ from adapt import AdaptError, adapt
 from tests.common import fetch, needing
 
 PRELUDE = """
-import dataclasses
-from typing import Any, Generic, NamedTuple, TypeVar
+import dataclasses, enum
+from typing import Any, Generic, NamedTuple, Optional, TypeVar
 import numpy as np
 from numba import cuda
-from adapt import A, Array, adapt, array, f64, graph, host, i32, kernel, static, struct
+from adapt import A, Array, Table, adapt, array, f64, graph, host, i32, kernel, stack, static, struct
 from tests.common import S
 
 @struct
@@ -32,6 +32,9 @@ def first(s, out):
 
 def plain(s, out):
     out[0] = s.x
+
+def of_item(t, out):
+    out[0] = t[0].x
 """
 
 ANYWHERE = {
@@ -210,6 +213,107 @@ ANYWHERE = {
         kernel(first)[1, 1](«s|adapt(s, to=device)», out)""",
 }
 
+OF_TABLES = {
+    "Pass ragged=True to stack arrays of different shapes": """
+        def body(t, out): out[0] = t[0].x[0]
+        launch(body, stack([S(np.ones(1)), S(np.ones(2))]«|, ragged=True»))""",
+    "Stack the two kinds apart": """
+        @struct
+        class C:
+            x: Optional[f64]
+        launch(of_item, stack([C(1)«, C(None)|»]))""",
+    "Make it an ordinary field": """
+        @struct
+        class C:
+            x: int« = static()|»
+        launch(of_item, stack([C(1), C(2)]))""",
+    "Declare the field's type": """
+        @struct
+        class C:
+            x: «Any|f64»
+        launch(of_item, stack([C(1), C(2.5)]))""",
+    "Use a tuple or a struct, or host()": """
+        @struct
+        class C:
+            x: f64
+            more: Any
+        launch(of_item, stack([C(1, «[np.ones(1)]|(np.ones(1),)»)]))""",
+    "Declare the class with @struct": """
+        @«dataclasses.dataclass|struct»
+        class C:
+            x: f64
+        launch(of_item, stack([C(1)]))""",
+    "Declare it, with field(init=False) if __post_init__ sets it": """
+        @dataclasses.dataclass(frozen=True)
+        class C:
+            «pass|x: f64 = dataclasses.field(init=False)»
+            y: f64
+            def __post_init__(self): object.__setattr__(self, "x", self.y)
+        launch(of_item, stack([C(1.0)]))""",
+    "Use Table(cls, columns) with empty columns": """
+        def body(t, out): out[0] = len(t) + 1
+        launch(body, «stack([])|Table(V, {"x": np.zeros(0)})»)""",
+    "For a Table of arrays, use stack()": """
+        def body(t, out): out[0] = t[0][0]
+        launch(body, «Table(np.ndarray, np.ones((1, 1)))|stack([np.ones(1)])»)""",
+    "write `Table[V]` as the field's type": """
+        @struct
+        class C(Generic[A]):
+            many: «A = array(V)|Table[V]»
+        def body(c, out): out[0] = c.many[0].x
+        launch(body, C(stack([V(1)])))""",
+    "give each outer item its start and its count": """
+        @struct
+        class C:
+            «inner: Table[V]|start: int; count: int»
+        inner = stack([V(1)])
+        def body(t, inner, out): out[0] = inner[t[0].start :][: t[0].count][0].x
+        launch(body, stack([C(«inner|0, 1»)]), inner)""",
+    "For an item of a Table, write its column: t.x[i] = v": """
+        t = stack([V(0)])
+        «t[0].x|t.x[0]» = 1
+        launch(of_item, t)""",
+    "Write its elements, with t.x[...] = values": """
+        t = stack([V(0)])
+        t.x«|[...]» = np.ones(1)
+        launch(of_item, t)""",
+    "write a column: t.x[a:b] = values": """
+        t = stack([V(0)])
+        «t[0:1] = [V(1)]|t.x[0:1] = [1]»
+        launch(of_item, t)""",
+    "Write its column: t.x[0] = v": """
+        def body(t, out):
+            «t[0].x|t.x[0]» = 1
+            out[0] = t[0].x
+        launch(body, stack([V(0)]))""",
+    "Copy its elements into t[0].x": """
+        def body(t, out):
+            «t[0] = t[1]|t[0].x[0] = t[1].x[0]»
+            out[0] = t[0].x[0]
+        launch(body, stack([S(np.zeros(1)), S(np.ones(1))]))""",
+    "Write the other fields by their columns": """
+        @struct
+        class C:
+            x: f64
+            name: str = host()
+        def body(t, out):
+            «t[0] = t[1]|t.x[0] = t[1].x»
+            out[0] = t[0].x
+        launch(body, stack([C(0, "a"), C(1, "b")]))""",
+    "Read the member from the item: t[i].x": """
+        Kind = enum.Enum("Kind", {"ON": "on", "OFF": "off"})
+        @struct
+        class C:
+            x: Kind
+        def body(t, out): out[0] = «t.x[0]|t[0].x» == Kind.ON
+        launch(body, stack([C(Kind.ON)]))""",
+    "Make that Table on the host, and pass it in": """
+        def body(«|t, »out):
+            «t = cuda.local.array(1, S)|pass»
+            out[0] = len(t)
+        launch(body«|, stack([S(np.ones(1))])»)""",
+}
+
 WITH_TORCH = {
     "pass tensor.detach()": "torch.ones(1, requires_grad=True)«|.detach()»",
     "pass tensor.resolve_conj().resolve_neg()": "torch.tensor([-1j]).conj().imag«|.resolve_conj().resolve_neg()»",
@@ -296,6 +400,11 @@ def follow(advice, case, device):
 @pytest.mark.parametrize("advice", ANYWHERE)
 def test_advice(advice, device):
     follow(advice, ANYWHERE[advice], device)
+
+
+@pytest.mark.parametrize("advice", OF_TABLES)
+def test_advice_on_tables(advice, device):
+    follow(advice, OF_TABLES[advice], device)
 
 
 @pytest.mark.parametrize("advice", [needing("torch", advice) for advice in WITH_TORCH])
