@@ -9,6 +9,7 @@ nav:
   - moving.md
   - kernels.md
   - cpu.md
+  - tables.md
   - typing.md
   - extending.md
   - dask.md
