@@ -33,6 +33,17 @@ def test_math(dtype, fastmath):
         np.testing.assert_allclose(values, expected, rtol=20 * np.finfo(dtype).eps, err_msg=expression)
 
 
+@pytest.mark.parametrize("dtype", [np.float64, np.float32, np.float16])
+def test_min_and_max_of_floats_skip_nan_and_order_the_zeros(dtype):
+    rising = np.array([-np.inf, -2, -0.0, 0.0, 1, np.inf, np.nan], dtype)
+    i, j = np.indices((len(rising), len(rising))).reshape(2, -1)
+    low, high = rising[np.minimum(i, j)], rising[np.maximum(i, j)]
+    names = {"min": cuda.fp16.hmin, "max": cuda.fp16.hmax} if dtype == np.float16 else {}
+    found = evaluate(["min(x, y)", "max(x, y)"], float, names, x=rising[i], y=rising[j])
+    assert list(map(str, found["min(x, y)"].tolist())) == list(map(str, low.tolist()))
+    assert list(map(str, found["max(x, y)"].tolist())) == list(map(str, np.where(np.isnan(high), low, high).tolist()))
+
+
 def test_complex():
     names = "exp log sqrt sin cos tan sinh cosh tanh asin acos atan asinh acosh atanh phase isnan"
     expressions = [*(f"cmath.{name}(z)" for name in names.split()), "z * z / (z + 1)", "abs(z)", "z ** z"]

@@ -52,6 +52,18 @@ class Builder(ir.IRBuilder):  # type: ignore[misc]
     def is_nan(self, x: Value) -> Value:
         return self.fcmp_unordered("uno", x, x)
 
+    def fmax(self, x: Value, y: Value) -> Value:
+        """The larger of two floats, as CUDA has it: a number beats NaN, and 0 beats -0."""
+        return self._extreme("maximum", x, y)
+
+    def fmin(self, x: Value, y: Value) -> Value:
+        """The smaller of two floats, as CUDA has it: a number beats NaN, and -0 beats 0."""
+        return self._extreme("minimum", x, y)
+
+    def _extreme(self, name: str, x: Value, y: Value) -> Value:
+        # `maximumnum` and `minimumnum` mean just this, but LLVM 20 compiles them to wrong values on x86.
+        return self.select(self.is_nan(x), y, self.select(self.is_nan(y), x, self.intrinsic(name, x, y)))
+
     def saturate(self, x: Value) -> Value:
         """Clamps to [0, 1], with 0 for NaN."""
         positive = self.select(self.fcmp_ordered(">", x, x.type(0)), x, x.type(0))

@@ -200,8 +200,8 @@ _ARITHMETIC: dict[str, Definition] = {
     **{name: _libm(name) for name in ("sin", "cos", "tanh", "exp", "exp2", "exp10", "log", "log2", "log10")},
     "fma": lambda b, x, y, z: b.fadd(b.fmul(x, y), z),
     "abs": _intrinsic("fabs"),
-    "max": _intrinsic("maximumnum"),
-    "min": _intrinsic("minimumnum"),
+    "max": Builder.fmax,
+    "min": Builder.fmin,
     "rcp": lambda b, x: b.fdiv(F64(1), x),
     "rsqrt": lambda b, x: b.fdiv(F64(1), b.intrinsic("sqrt", x)),
 }

@@ -138,8 +138,8 @@ def _byte_perm(b: Builder, x: Value, y: Value, selectors: Value) -> Value:
 
 # Each also serves the name with an `f` appended, its float32 form.
 _EXPRESSIONS: dict[str, Definition] = {
-    "fmax": partial(_intrinsic, "maximumnum"),
-    "fmin": partial(_intrinsic, "minimumnum"),
+    "fmax": Builder.fmax,
+    "fmin": Builder.fmin,
     "rsqrt": lambda b, x: _reciprocal(b, b.intrinsic("sqrt", x)),
     "rcbrt": lambda b, x: _reciprocal(b, b.libm("cbrt", x)),
     "fdivide": lambda b, x, y: b.fdiv(x, y),
