@@ -65,6 +65,18 @@ def test_a_kernel_agrees_with_python(kind, device):
     assert dict(zip(lines, found, strict=True)) == pytest.approx(dict(zip(lines, expected, strict=True)), rel=1e-14)
 
 
+def test_a_function_returns_one_array(device):
+    @cuda.jit(device=True)
+    def rest(x):
+        return x[1:]
+
+    @kernel
+    def read(x, out):
+        out[0], out[1] = rest(x)[0], len(rest(rest(x)))
+
+    assert run_once(read, device, np.array([5.0, 6, 7, 8, 9]))[:2] == [6, 3]
+
+
 @pytest.mark.needs_mlir_after_first_release
 def test_atomics_and_warp_operations(device):
     lines = [

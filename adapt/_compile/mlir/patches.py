@@ -41,6 +41,7 @@ def table(compiler: Compiler, cc: tuple[int, int], report: bool, captured: list[
         (MLIRLower, "lower_getitem_expr_assign", tuples.pick_item),
         (MLIRLower, "allocate_stack_space_for_vars_with_multiple_assigns", tuples.allocate),
         (MLIRLower, "_call_operands_from_vars", tuples.call_operands),
+        (MLIRLower, "_call_results_tuple", tuples.call_results),
         (MLIRLower, "build_user_defined_function_call", tuples.call_device_function),
         # Values that are a struct or None.
         (models.OptionalModel, "__init__", optionals.make_model),
