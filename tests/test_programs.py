@@ -58,7 +58,9 @@ def test_the_report_runs_a_kernel_on_each_device(run, device):
 
 
 def test_importing_loads_nothing_heavy():
-    loaded = python("-c", "import sys, adapt; print(*sys.modules)").stdout.split()
+    # CUDA 12's bindings load `cuda` as Python starts.
+    program = "import sys; before = set(sys.modules); import adapt; print(*sys.modules.keys() - before)"
+    loaded = python("-c", program).stdout.split()
     heavy = {"numba", "llvmlite", "cuda", "cupy", "torch", "scipy", "pydantic", "mypy"}
     assert "numpy" in loaded and not heavy.intersection(loaded)
 

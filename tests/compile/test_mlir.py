@@ -141,6 +141,8 @@ class Mixed(Generic[A]):
 @pytest.mark.driver
 @pytest.mark.filterwarnings("ignore:Grid size")
 def test_our_bytes_equal_its_own_dispatchers(driver):
+    pytest.importorskip("numba_cuda_mlir", minversion="0.6.1", reason="on 0.6.0, adapt gives records steps in bytes")
+
     @kernel(compiler="mlir")
     def ours(s):
         s.x[0] = s.flag + s.small + s.z.imag + s.m[1, 1] + s.rate + s.both[0][1] + s.both[1]

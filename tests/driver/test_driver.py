@@ -260,8 +260,8 @@ def test_legacy_stream_orders_only_blocking_streams(new, kind, expected, legacy_
 def test_pageable_sources_are_read_at_once_and_pinned_ones_late(new):
     device, pageable, pinned, back = new.memory(), np.ones(1, np.uint32), new.pinned(), np.zeros(2, np.uint32)
     pinned[0] = 1
-    ok(cu.cuMemcpyHtoDAsync(device, pageable, 4, 0))
-    ok(cu.cuMemcpyHtoDAsync(device + 4, pinned, 4, 0))
+    ok(cu.cuMemcpyHtoDAsync(device, pageable.ctypes.data, 4, 0))
+    ok(cu.cuMemcpyHtoDAsync(device + 4, pinned.ctypes.data, 4, 0))
     ok(cu.cuMemcpyDtoHAsync(back, device, 8, 0))
     pageable[0] = pinned[0] = 2
     assert back.tolist() == [0, 0]
