@@ -2,7 +2,7 @@ PYTHON ?= python3
 # With an NVIDIA driver, the extra that matches it. Override with EXTRA=cu12, EXTRA=cu13 or EXTRA=.
 EXTRA ?= $(shell nvidia-smi 2>/dev/null | sed -n 's/.*CUDA \(UMD \)\?Version *: *\(1[23]\).*/cu\2/p')
 PACKAGE = .$(if $(EXTRA),[$(EXTRA)])
-BEHAVIOUR = tests/compile tests/convert tests/launch tests/memory tests/tables tests/test_workloads.py
+BEHAVIOUR = tests/compile tests/convert tests/launch tests/memory tests/tables tests/whole tests/test_workloads.py
 BIN = .venv/bin
 PYTEST = $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 QUICK = tests/schema tests/convert tests/launch tests/test_one_tree.py tests/test_imports.py tests/test_pickling.py
@@ -23,7 +23,7 @@ test: .venv/ready
 	@echo "== 2 of 5: the test driver, with CuPy's arrays"
 	$(PYTEST) --test-driver
 	@echo "== 3 of 5: the test driver, with Numba's arrays"
-	$(PYTEST) --test-driver --arrays numba tests/convert tests/launch tests/memory tests/test_one_tree.py \
+	$(PYTEST) --test-driver --arrays numba tests/convert tests/launch tests/memory tests/whole tests/test_one_tree.py \
 		tests/tables/test_host.py tests/tables/test_with_others.py
 	@echo "== 4 of 5: numba-cuda-mlir"
 	$(PYTEST) --compiler mlir $(BEHAVIOUR)

@@ -10,6 +10,10 @@ nav:
   - kernels.md
   - cpu.md
   - tables.md
+  - whole.md
+  - precision.md
+  - settings.md
+  - recipes.md
   - typing.md
   - extending.md
   - dask.md

@@ -25,6 +25,8 @@ from adapt._operations.swap import swap
 from adapt._schema.annotations import A, Array, DeviceArray, f32, f64, i32, i64, u32, u64
 from adapt._schema.checking import check
 from adapt._schema.decorator import struct
+from adapt._schema.dtypes import real
+from adapt._schema.dumping import dump
 from adapt._schema.loading import load
 from adapt._schema.specifiers import array, host, static
 from adapt._tree.registry import register_structure
@@ -35,6 +37,9 @@ if _typing.TYPE_CHECKING:
     from adapt._launch.graph import graph
     from adapt._launch.kernel import kernel
     from adapt._tables.table import Table, stack
+    from adapt._whole.allocating import zeros, zeros_like
+    from adapt._whole.in_place import copy_into, fill
+    from adapt._whole.mapping import leaves, map_arrays
 else:
     # These are half the time of an import, so a program that only declares and moves structs is spared them.
     _ON_FIRST_USE = {
@@ -42,6 +47,12 @@ else:
         "kernel": "_launch.kernel",
         "Table": "_tables.table",
         "stack": "_tables.table",
+        "zeros": "_whole.allocating",
+        "zeros_like": "_whole.allocating",
+        "fill": "_whole.in_place",
+        "copy_into": "_whole.in_place",
+        "leaves": "_whole.mapping",
+        "map_arrays": "_whole.mapping",
     }
 
     def __getattr__(name: str) -> object:
@@ -68,10 +79,13 @@ __all__ = [
     "adapt",
     "array",
     "check",
+    "copy_into",
     "default_device",
     "describe",
+    "dump",
     "f32",
     "f64",
+    "fill",
     "graph",
     "grid1",
     "grid2",
@@ -80,7 +94,10 @@ __all__ = [
     "i32",
     "i64",
     "kernel",
+    "leaves",
     "load",
+    "map_arrays",
+    "real",
     "register_storage",
     "register_structure",
     "stack",
@@ -90,4 +107,6 @@ __all__ = [
     "synchronize",
     "u32",
     "u64",
+    "zeros",
+    "zeros_like",
 ]

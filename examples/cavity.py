@@ -33,10 +33,11 @@ def draw(flow: cavity.Cavity[Array], path: str) -> None:
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--cells", type=int, default=128, help="along a side")
+parser.add_argument("--real", choices=["float32", "float64"], default="float32")
 parser.add_argument("--picture", default="cavity.png")
 options = parser.parse_args()
 
-flow: cavity.Cavity[Array] = adapt(cavity.at_rest(options.cells), to="auto")
+flow: cavity.Cavity[Array] = adapt(cavity.at_rest(options.cells, dtype=np.float64), to="auto", real=options.real)
 for _ in trange(ROUNDS, desc="flow", unit="%"):
     flow = cavity.advance(flow, 2 * options.cells)  # in all, the lid slides its own length twenty times
 

@@ -1,15 +1,18 @@
-"""The lid-driven cavity, by the lattice Boltzmann method: D2Q9, one relaxation time, walls halfway between cells."""
+"""The lid-driven cavity, by the lattice Boltzmann method: D2Q9, one relaxation time, walls halfway between cells.
+
+It runs in float32 or in float64, whichever its populations are.
+"""
 
 from pathlib import Path
-from typing import Generic
+from typing import Any, Generic
 
 import numpy as np
 from numba import cuda
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
-from adapt import A, Array, adapt, array, f32, grid2, i32, kernel, struct, swap
+from adapt import A, Array, adapt, array, grid2, i32, kernel, real, struct, swap
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating[Any]]
 
 CX = (0, 1, 0, -1, 0, 1, -1, -1, 1)
 CY = (0, 0, 1, 0, -1, 1, 1, -1, -1)
@@ -30,21 +33,21 @@ class Grid:
 class Params:
     """In lattice units."""
 
-    lid_speed: f32
-    viscosity: f32
+    lid_speed: real
+    viscosity: real
 
     @property
-    def rate(self) -> float:
+    def rate(self) -> real:
         """Of relaxation towards equilibrium."""
-        return 1 / (3 * float(self.viscosity) + 0.5)
+        return 1 / (3 * self.viscosity + 0.5)
 
 
 @struct
 class State(Generic[A]):
     """The populations of each direction, just after a collision, and room for those of the next step."""
 
-    now: A = array(np.float32, "9 ny nx")
-    next: A = array(np.float32, "9 ny nx")
+    now: A = array(real, "9 ny nx")
+    next: A = array(real, "9 ny nx")
 
 
 @struct
@@ -53,20 +56,20 @@ class Cavity(Generic[A]):
     params: Params
     state: State[A]
 
-    def arriving(self, k: int, x: int, y: int) -> float:
+    def arriving(self, k: int, x: int, y: int) -> real:
         """What streams into a cell in direction `k`: from a neighbour, or back from a wall."""
         from_x, from_y = x - CX[k], y - CY[k]
         if self.grid.holds(from_x, from_y):
-            return float(self.state.now[k, from_y, from_x])
+            return real(self.state.now[k, from_y, from_x])
         push = 6 * WEIGHT[k] * CX[k] * self.params.lid_speed if from_y == self.grid.ny else 0.0
-        return float(self.state.now[OPPOSITE[k], y, x] + push)
+        return real(self.state.now[OPPOSITE[k], y, x] + push)
 
 
 @kernel
 def step(c: Cavity[Array]) -> None:
     x, y = grid2()
     if c.grid.holds(x, y):
-        f = cuda.local.array(9, np.float64)
+        f = cuda.local.array(9, real)
         density = ux = uy = 0.0
         for k in range(9):
             f[k] = c.arriving(k, x, y)
@@ -78,9 +81,9 @@ def step(c: Cavity[Array]) -> None:
             c.state.next[k, y, x] = f[k] + c.params.rate * (balanced - f[k])
 
 
-def at_rest(n: int, reynolds: float = 100, lid_speed: float = 0.1) -> Cavity[Floats]:
-    now = np.tile(np.array(WEIGHT, np.float32)[:, None, None], (1, n, n))
-    return Cavity(Grid(n, n), Params(lid_speed, lid_speed * n / reynolds), State(now, np.empty_like(now)))
+def at_rest(n: int, reynolds: float = 100, lid_speed: float = 0.1, dtype: DTypeLike = np.float32) -> Cavity[Floats]:
+    now = np.tile(np.array(WEIGHT, dtype)[:, None, None], (1, n, n))
+    return Cavity(Grid(n, n), Params(lid_speed, lid_speed * n / reynolds), State(now, np.zeros_like(now)))
 
 
 def advance(cavity: Cavity[A], steps: int) -> Cavity[A]:
@@ -94,7 +97,7 @@ def advance(cavity: Cavity[A], steps: int) -> Cavity[A]:
 def velocity(cavity: Cavity[Array]) -> Floats:
     """`[ux, uy]` by row and column, on the host, as fractions of the lid's speed."""
     f = adapt(cavity.state.now, to="cpu")
-    return np.asarray(np.tensordot([CX, CY], f, 1) / f.sum(axis=0) / cavity.params.lid_speed, np.float32)
+    return np.asarray(np.tensordot([CX, CY], f, 1) / f.sum(axis=0) / cavity.params.lid_speed, f.dtype)
 
 
 def centre_line(cavity: Cavity[Array], heights: Floats) -> Floats:
@@ -123,4 +126,4 @@ def oracle(cavity: Cavity[Floats], steps: int) -> Floats:
         ux, uy = (cx * f).sum(axis=0) / density, (cy * f).sum(axis=0) / density
         along = 3 * (cx * ux + cy * uy)
         now = f + cavity.params.rate * (weight * density * (1 + along + along**2 / 2 - 1.5 * (ux**2 + uy**2)) - f)
-    return now.astype(np.float32)
+    return now

@@ -7,7 +7,7 @@ from tests.common import ROOT
 
 LAYERS = [
     "_errors", "_memo", "_generated", "_cuda", "_arrays", "_tree", "_transfer", "_schema", "_operations", "_abi",
-    "_tables", "_llvm", "_cpu", "_compile", "_launch", "__init__", "_mypy", "mypy", "__main__",
+    "_tables", "_llvm", "_cpu", "_compile", "_launch", "_whole", "__init__", "_mypy", "mypy", "__main__",
 ]  # fmt: skip
 
 FILES = {".".join(file.relative_to(ROOT).with_suffix("").parts): file for file in (ROOT / "adapt").rglob("*.py")}

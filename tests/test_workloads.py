@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from adapt import adapt, stack
-from kernels import cavity, conjugate_gradients, nbody, photons
+from adapt import adapt, graph, stack
+from kernels import cavity, conjugate_gradients, lennard_jones, nbody, photons
 from tests.common import fetch
 
 
@@ -21,16 +21,65 @@ def test_the_solar_system_has_the_published_energy(device):
     assert nbody.energy(bodies) == pytest.approx(-0.169087605, abs=5e-10)
 
 
-def test_the_cavity_matches_its_oracle(device):
-    start = cavity.at_rest(12)
-    end = cavity.advance(adapt(start, to=device, copy=True), 25)
-    np.testing.assert_allclose(fetch(end).state.now, cavity.oracle(start, 25), rtol=1e-5)
+@pytest.mark.parametrize(("real", "tolerance"), [(np.float32, 1e-5), (np.float64, 1e-13)])
+def test_the_cavity_matches_its_oracle(real, tolerance, device):
+    start = cavity.at_rest(12, dtype=np.float64)
+    end = fetch(cavity.advance(adapt(start, to=device, copy=True, real=real), 25))
+    assert end.state.now.dtype == real
+    np.testing.assert_allclose(end.state.now, cavity.oracle(start, 25), rtol=tolerance)
 
 
-def test_the_cavity_has_the_published_flow(device):
+@pytest.mark.parametrize("real", [np.float32, np.float64])
+def test_the_cavity_has_the_published_flow(real, device):
     heights, speeds = cavity.published()
-    end = cavity.advance(adapt(cavity.at_rest(40), to=device), 6000)
+    end = cavity.advance(adapt(cavity.at_rest(40, dtype=real), to=device), 6000)
     assert np.abs(cavity.centre_line(end, heights) - speeds).max() < 0.02
+
+
+def test_float32_solvers_have_no_float64_in_their_code():
+    assert ".f64" in cavity.step.ptx(cavity.at_rest(4, dtype=np.float64))
+    assert ".f64" not in cavity.step.ptx(cavity.at_rest(4, dtype=np.float32))
+    fluid = lennard_jones.start(adapt(lennard_jones.crystal(5), to="cpu", real=np.float32), "cpu")
+    assert ".f64" not in lennard_jones.add_up_forces.ptx(fluid) + lennard_jones.drift.ptx(fluid.state)
+
+
+def after(fluid, steps):
+    for _ in range(steps):
+        lennard_jones.step(fluid)
+    particles = fetch(fluid.state.particles)
+    return np.stack([particles.pos, particles.vel])
+
+
+@pytest.mark.parametrize(("real", "tolerance"), [(np.float32, 2e-4), (np.float64, 1e-11)])
+def test_the_fluid_matches_its_oracle(real, tolerance, device):
+    state = lennard_jones.crystal(6)  # four cells a side, so that not all are neighbours
+    expected = lennard_jones.oracle(state, 12)
+    pos, vel = after(lennard_jones.start(adapt(state, to="cpu", real=real), device), 12)
+    assert pos.dtype == real and np.abs(vel - state.particles.vel).max() > 0.5
+    np.testing.assert_allclose([pos, vel], [expected.pos, expected.vel], atol=tolerance, rtol=0)
+
+
+@pytest.mark.parametrize("real", [np.float32, np.float64])
+def test_the_fluid_conserves_energy_as_it_melts(real, device):
+    fluid = lennard_jones.start(adapt(lennard_jones.crystal(5), to="cpu", real=real), device)
+    energy, potential = lennard_jones.energy(fluid), fetch(fluid.forces.potential).mean()
+    after(fluid, 300)
+    assert fetch(fluid.forces.potential).mean() - potential > 0.8
+    assert abs(lennard_jones.energy(fluid) - energy) < 1e-3
+
+
+@pytest.mark.parametrize("real", [np.float32, np.float64])
+def test_the_fluid_replays_and_restarts_to_the_same_bits(real, device, tmp_path):
+    state = adapt(lennard_jones.crystal(5), to="cpu", real=real)
+    plain, recorded = lennard_jones.start(state, device), lennard_jones.start(state, device)
+    with graph() as step:
+        lennard_jones.step(recorded)
+    for _ in range(30):
+        step()
+    assert np.array_equal(after(recorded, 0), after(plain, 30))
+    lennard_jones.save(recorded, tmp_path / "checkpoint.json")
+    restarted = after(lennard_jones.restart(tmp_path / "checkpoint.json", device), 30)
+    assert restarted.dtype == real and np.array_equal(restarted, after(plain, 30))
 
 
 @pytest.mark.parametrize("n", [1, 30])

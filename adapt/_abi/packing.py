@@ -4,7 +4,7 @@ import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from adapt._abi.arg_types import ArgType, ArrayType, Constant, Group, ScalarType
+from adapt._abi.arg_types import NONE, ArgType, ArrayType, Constant, Group, ScalarType
 from adapt._arrays.view import View
 from adapt._tree.paths import Keys
 
@@ -62,7 +62,7 @@ class PackingTable:
         elif isinstance(arg_type, ScalarType):
             size, count = arg_type.dtype.itemsize, 1 + (arg_type.dtype.kind == "c" and self._convention.splits_complex)
             self.rows[keys] = Row(self._reserve(count, size // count, arg_type.dtype.alignment), size, arg_type)
-        elif isinstance(arg_type, Constant) and self._convention.passes_none:
+        elif arg_type is NONE and self._convention.passes_none:
             self._reserve(1, 8, 8)
 
     def _reserve(self, count: int, size: int, alignment: int) -> int:

@@ -63,9 +63,17 @@ def choose(given: Stream | None, own: list[int]) -> int:
 
 
 def run_ordered(
-    work: Callable[[int], None], device: int, given: Stream | None, arrays: GpuArrays, owners: object
+    work: Callable[[int], None],
+    device: int,
+    given: Stream | None,
+    arrays: GpuArrays,
+    owners: object,
+    is_copy: bool = False,
 ) -> None:
-    """Queues work after all that is pending on the arrays, and keeps `owners` for as long as it needs them."""
+    """Queues work after all that is pending on the arrays, and keeps `owners` for as long as it needs them.
+
+    The arrays' own streams then wait for it, unless it is a launch on a stream that the user has named.
+    """
     with driver.on(device):
         own = arrays.streams()
         stream = choose(given, own)
@@ -83,8 +91,7 @@ def run_ordered(
         for other in unordered:
             streams.order((other, device), (stream, device))
         work(stream)
-        if given is None:
-            # The user named no stream, so cannot be expected to wait for this one.
+        if given is None or is_copy:
             for other in unordered:
                 streams.order((stream, device), (other, device))
         if not captured and (others or not arrays.stream_ordered):

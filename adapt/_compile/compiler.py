@@ -12,6 +12,7 @@ from adapt._abi.packing import Convention
 from adapt._compile.exceptions import Raise
 from adapt._cuda.function import Binary
 from adapt._llvm.reader import Ir
+from adapt._schema.dtypes import FLOAT64, Dtype
 
 
 @dataclass
@@ -53,6 +54,13 @@ class Request:
     cache: bool = False
     last_values: LastValues = field(default_factory=LastValues)
     notes: Notes = field(default_factory=Notes)
+    precision: Dtype | None = None
+    """That of the `real` arrays among the arguments. None if there are none."""
+
+    @property
+    def real(self) -> Dtype:
+        """What `real` means in the kernel."""
+        return FLOAT64 if self.precision is None else self.precision
 
     @property
     def variadic(self) -> bool:
@@ -92,6 +100,8 @@ class Compiler(Convention):
     """Whether it can lower `zip` and `enumerate`."""
     narrows_integer_math = False
     """Whether it would take `math.sqrt` of an int32 in float32."""
+    rounds_in_float64 = False
+    """Whether it would widen a float32 to `round` it."""
 
     def internal(self, name: str) -> Any:
         """A module of the Numba that this compiler carries, like `core.ir`."""

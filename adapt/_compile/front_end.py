@@ -7,9 +7,9 @@ from typing import Any
 from adapt._compile import bytecode, cross_compiler, members
 from adapt._compile.compiler import Compiler
 from adapt._compile.patching import Patch
-from adapt._compile.structs import lower_structs, unroll
+from adapt._compile.structs import lower_structs, reals, unroll
 from adapt._compile.structs.rewriter import globals_of
-from adapt._compile.structs.struct_type import struct_type_of
+from adapt._compile.structs.struct_type import StaticArgument, struct_type_of
 
 
 def patches(compiler: Compiler) -> list[Patch]:
@@ -23,6 +23,8 @@ def patches(compiler: Compiler) -> list[Patch]:
         (part("core.untyped_passes"), "rewrite_semantic_constants", partial(_rewrite_but_structs, compiler)),
         # Plain `cuda.jit` kernels must not get what `@overload` compiles for us.
         (overload, "_get_impl", partial(_keep_overloads_apart, compiler, set())),
+        # In a kernel with `real` arrays, a variable that is an integer or a float32 is a float32.
+        (part("typing.context").BaseContext, "unify_pairs", partial(reals.unify, compiler)),
         # `super().name` on Python 3.12 and later.
         *bytecode.patches(compiler),
     ]
@@ -55,6 +57,15 @@ def _prepare_globals(compiler: Compiler, state: Any) -> None:
             node.value = compiler.request.last_values.get(function, node.name, node.value)
         node.value = cross_compiler.twin(compiler, node.value)
     unroll.hide_markers(state.func_ir)
+    _open_static_arguments(compiler, state)
+
+
+def _open_static_arguments(compiler: Compiler, state: Any) -> None:
+    """Has each `static()` parameter read from the struct that brings it in."""
+    ir, entry = compiler.internal("core.ir"), state.func_ir.blocks[min(state.func_ir.blocks)]
+    for old in [statement for statement in entry.body if isinstance(getattr(statement, "value", None), ir.Arg)]:
+        if (struct := struct_type_of(state.args[old.value.index])) and struct.cls is StaticArgument:
+            entry.insert_after(ir.Assign(ir.Expr.getattr(old.target, "value", old.loc), old.target, old.loc), old)
 
 
 _library_code: dict[type, dict[Any, Any]] = {}

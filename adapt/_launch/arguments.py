@@ -10,9 +10,9 @@ from adapt._compile import members
 from adapt._errors import FieldError, LaunchError, Problem, Unusable
 from adapt._launch.array_cache import ArrayKind, examine
 from adapt._schema import classes
-from adapt._schema.forms import Form
-from adapt._schema.schema import schema_of
-from adapt._schema.specifiers import HostSpec
+from adapt._schema.scalars import narrow
+from adapt._schema.schema import Field, schema_of
+from adapt._schema.specifiers import ArraySpec, HostSpec, StaticSpec
 from adapt._schema.values import UNSET, ValueCheck
 from adapt._tables import for_kernel
 from adapt._tables.table import Table
@@ -74,15 +74,23 @@ class FlatArgument:
         ArgumentError: It does not fit its annotation, or no kernel could take it.
     """
 
-    def __init__(self, value: Any, position: int, name: str, form: Form) -> None:
+    def __init__(self, value: Any, position: int, parameter: Field, check: ValueCheck) -> None:
+        """`check` is the same for all the arguments, so that a named size is one size throughout."""
         self.parts: list[Part] = []
-        self.form = form
-        self._problems: list[Problem] = []
-        narrowed = ValueCheck(self._problems).value(value, form, None, name)
+        self.form, self.precision, self._problems = parameter.form, check.precision, check.problems
+        self.spec = parameter.spec if isinstance(parameter.spec, ArraySpec) else None
+        name, is_static = parameter.name, isinstance(parameter.spec, StaticSpec)
+        narrowed = (
+            check.constant(value, self.form, name) if is_static else check.value(value, self.form, self.spec, name)
+        )
         if self._problems:
             raise ArgumentError.of(self._problems)
+        if is_static:
+            self.type: ArgType = arg_types.constant(narrowed)
+            self.parts.append(Part((position,), name, value, self.type, is_static=True))
+            return
         tree = Tree(value, root_path(value, name), split_for_kernel, distinct=False)
-        self.type, fix = self._add(tree.root, (position,), narrowed, readonly=False), ""
+        self.type, fix = self._add(tree.root, (position,), narrowed, bool(self.spec and self.spec.readonly)), ""
         if isinstance(self.type, Unreadable):
             self._problems.append(Problem(name, "a struct, array, scalar, None or tuple of them", self.type.got))
             fix = self.type.fix if isinstance(value, tuple | list) else ""  # the others' is for a field
@@ -115,6 +123,8 @@ class FlatArgument:
             if library_of(value):
                 part.kind = examine(value)[0]
                 return part.kind.type
+            if type(value) is float and self.precision is not None:  # no annotation has made it a float64
+                value = narrow(value, self.precision.type)
             if isinstance(value, scalars.SCALARS):
                 return scalars.type_of(value)
         except Unusable as fault:
@@ -135,7 +145,7 @@ class FlatArgument:
 
     def _fields(self, node: Node, children: dict[Any, Node], keys: Keys) -> dict[Any, ArgType]:
         known, fields = len(self._problems), schema_of(type(node.value)).fields
-        values = ValueCheck(self._problems).fields(node.value, node.path)
+        values = ValueCheck(self._problems, self.precision).fields(node.value, node.path)
         sound, types = len(self._problems) == known, {}
         for name, field in fields.items():
             raw = getattr(node.value, name, UNSET)

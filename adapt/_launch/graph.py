@@ -10,8 +10,8 @@ from adapt._cuda.devices import HOST
 from adapt._cuda.graphs import capture
 from adapt._errors import LaunchError
 from adapt._launch import recording
-from adapt._launch.on_gpu import GpuLaunch, check_stream
-from adapt._launch.recording import PackedLaunch
+from adapt._launch.on_gpu import check_stream
+from adapt._launch.recording import Step
 
 _NEW, _READY = "a graph that has recorded nothing", "a graph that is ready"
 
@@ -20,7 +20,7 @@ class Graph:
     """Records the launches of one `with` block. Calling it afterwards runs them, in order."""
 
     def __init__(self) -> None:
-        self._steps: list[PackedLaunch] = []
+        self._steps: list[Step] = []
         self._state = _NEW
 
     def __enter__(self) -> Self:
@@ -35,16 +35,14 @@ class Graph:
         steps, self._steps, self._state = self._steps, [], "a graph whose recording failed"
         if error:
             return
-        self._device = steps[0].launch.device if steps else HOST
+        self._device = steps[0].device if steps else HOST
         views = [view for step in steps for view in step.arrays.views]
         self._arrays = GpuArrays(views, lambda: [view for step in steps for view in step.arrays.written()])
-        launches = [(step.launch, step.params) for step in steps if isinstance(step.launch, GpuLaunch)]
-        self._one_by_one = functools.partial(_one_by_one, launches)
+        self._one_by_one = functools.partial(_one_by_one, steps)
         self._all_at_once: Callable[[int], None] = self._one_by_one
-        # A debug kernel is waited for, to learn whether it raised, which a CUDA graph cannot do.
-        if launches and not any(launch.function.fault_globals for launch, _ in launches):
+        if steps and not any(step.needs_the_host for step in steps):
             self._all_at_once = capture(self._one_by_one, self._device)
-        self._resizable = [step for step in steps if step.resizable]
+        self._resizable = [step.memory for step in steps if step.memory]
         self._steps, self._state = steps, _READY
 
     def __call__(self, stream: object = None) -> None:
@@ -54,8 +52,8 @@ class Graph:
         given = streams.parse(stream, LaunchError)
         if recording.record(self._steps):
             return
-        for step in self._resizable:
-            step.check()
+        for memory in self._resizable:
+            memory.check()
         if self._device == HOST:
             for step in self._steps:
                 step.run()
@@ -68,16 +66,17 @@ class Graph:
         (self._one_by_one if streams.is_capturing(stream) else self._all_at_once)(stream)
 
 
-def _one_by_one(launches: list[tuple[GpuLaunch, bytes]], stream: int) -> None:
-    for launch, params in launches:
-        launch.enqueue(params, stream)
+def _one_by_one(steps: list[Step], stream: int) -> None:
+    for step in steps:
+        step.enqueue(stream)
 
 
 def graph() -> Graph:
     """`with graph() as g:` records this thread's launches without running them, and `g(stream=None)` replays them.
 
     On a GPU the replay is one CUDA graph, and on the CPU a loop. Scalars and pointers are frozen as recorded, and the
-    arrays are kept alive. Only launches are recorded: anything else in the block, `adapt` too, happens at once.
+    arrays are kept alive. `fill` and `copy_into` are recorded too. Anything else in the block, such as `adapt` or
+    `zeros`, happens at once.
 
     Raises:
         LaunchError: A launch would need a transfer, or is on another device than those before it.

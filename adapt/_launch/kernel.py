@@ -90,7 +90,7 @@ class Kernel(Generic[P]):
     def signatures(self) -> list[str]:
         """One entry for each compiled specialisation: the types and constants that the kernel reads."""
         programs = self._specialisations.programs.values()
-        return list(naming.signatures(program.request.arguments for program in programs if program.watch))
+        return list(naming.signatures(program.request for program in programs if program.watch))
 
     def __call__(self, *args: Any, **kwargs: Any) -> NoReturn:
         name = self.__name__

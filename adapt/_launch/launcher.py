@@ -54,8 +54,13 @@ class Launcher(Generic[P]):
         Raises:
             LaunchError: A GPU launch would have to copy a host array.
         """
+        packed = self._packed(args, kwargs)
+        return packed.as_function() if packed else lambda: None
+
+    def _packed(self, args: Any, kwargs: Any) -> PackedLaunch | None:
+        """None for a shape with no threads."""
         launch, params, views = self._prepare(args, kwargs)
-        return PackedLaunch(launch, params, views).as_function() if launch else lambda: None
+        return PackedLaunch(launch, params, views) if launch else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._recipe

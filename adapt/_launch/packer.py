@@ -57,6 +57,7 @@ class PackerWriter:
                 self.read[keys] = parent.children[keys[-1]]
             self.members[holders.get(keys[:-1], ())].append(part)
             holders[keys] = keys if _is_struct(part) else holders.get(keys[:-1], ())
+        self.precision = program.request.precision
         self.end = 0
         """Of the bytes so far."""
 
@@ -71,13 +72,15 @@ class PackerWriter:
             root, *inside = argument.parts
             if is_constrained(argument.form):
                 self.check(f"value({self.x(root.keys)}, {self.name(argument.form)}, None, '')")
-            if _is_struct(root) and hasattr(root.value, "__weakref__") and all(map(_cannot_change, argument.parts)):
+            can_be_found = _is_struct(root) and hasattr(root.value, "__weakref__")
+            if can_be_found and all(map(_cannot_change, argument.parts)):
                 own_pieces, own_streams = self.remembered(argument.parts)
             else:
                 own_pieces, own_streams = self.whole(argument.parts, ())
                 kept += [self.x(part.keys) for part in inside if part.kind]
             pieces += own_pieces
             streams += own_streams
+        self.shapes_of_parameters()
         source.add(*["if views is not None:"] * bool(viewed))
         source.add(*(f"    views[{self.name(keys)}] = a{self.number[keys]}.view({self.x(keys)})" for keys in viewed))
         pieces += self.padding(self.table.size)
@@ -92,9 +95,17 @@ class PackerWriter:
     def require(self, test: str) -> None:
         self.source.add(f"if not ({test}): return None")
 
-    def check(self, call: str) -> None:
-        """Requires that a method of `ValueCheck` finds nothing wrong."""
-        self.source.add(f"{self.name(ValueCheck)}(problems := []).{call}", "if problems: return None")
+    def check(self, *calls: str) -> None:
+        """Requires that methods of one `ValueCheck` find nothing wrong."""
+        self.source.add(f"check = {self.name(ValueCheck)}([], {self.name(self.precision)})")
+        self.source.add(*(f"check.{call}" for call in calls), "if check.problems: return None")
+
+    def shapes_of_parameters(self) -> None:
+        """Those that are annotated with `array()`, which share their named sizes."""
+        shaped = [one for one in self.arguments if one.spec and one.spec.axes]
+        calls = [f"value({self.x(a.parts[0].keys)}, {self.name(a.form)}, {self.name(a.spec)}, '')" for a in shaped]
+        if shaped:
+            self.unless_seen([part for one in shaped for part in one.parts], lambda: self.check(*calls))
 
     def same_rules(self) -> None:
         """A later `register_structure` may open one of the containers in another way."""

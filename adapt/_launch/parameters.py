@@ -5,11 +5,16 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from adapt._errors import LaunchError
-from adapt._launch.arguments import FlatArgument
-from adapt._schema import annotations, hints
-from adapt._schema.forms import Form, ItemsForm, ScalarForm, form_of
-from adapt._schema.schema import schema_of, structs_in
+from adapt._errors import LaunchError, StructDefinitionError, Unusable
+from adapt._launch.arguments import ArgumentError, FlatArgument, split_for_kernel
+from adapt._schema import annotations, declarations, hints, precision
+from adapt._schema.dtypes import Dtype, real
+from adapt._schema.forms import ItemsForm, form_of
+from adapt._schema.roles import role_of
+from adapt._schema.schema import Field, schema_of, structs_in
+from adapt._schema.specifiers import HostSpec, StaticSpec
+from adapt._schema.values import ValueCheck
+from adapt._tree.tree import Opened, Tree, split
 
 _signature_parts = operator.attrgetter("__code__", "__defaults__", "__kwdefaults__")
 
@@ -23,10 +28,10 @@ class Parameters:
         self._signature = inspect.signature(function)
         self.names = tuple(self._signature.parameters)
         written = hints.annotations(function)
-        self.forms: list[Form] = []
-        for index, (name, parameter) in enumerate(self._signature.parameters.items()):
-            form = ScalarForm(scalar_types[index]) if index in scalar_types else _form(written.get(name, Any), function)
-            self.forms.append(ItemsForm(tuple, form) if parameter.kind is parameter.VAR_POSITIONAL else form)
+        self._declared = [
+            _declared(parameter, scalar_types.get(index) or written.get(name, Any), function)
+            for index, (name, parameter) in enumerate(self._signature.parameters.items())
+        ]
         kinds = {parameter.kind.name for parameter in self._signature.parameters.values()}
         self.positional = len(self.names) if kinds <= {"POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD"} else -1
         """The number of arguments in a call that needs no binding."""
@@ -45,16 +50,41 @@ class Parameters:
         bound.apply_defaults()
         return tuple(bound.arguments.values())
 
-    def flatten(self, values: tuple[Any, ...]) -> list[FlatArgument]:
-        return [FlatArgument(value, at, self.names[at], self.forms[at]) for at, value in enumerate(values)]
+    def precision(self, values: tuple[Any, ...]) -> Dtype | None:
+        """That of the `real` arrays in the arguments, whether or not the kernel reads them. None if there are none."""
+        arrays: list[precision.Precisions] = []
+        for value, declared in zip(values, self._declared, strict=True):
+            if not isinstance(declared.spec, StaticSpec):
+                tree = Tree(value, declared.name, _split_readable)
+                arrays += precision.real_arrays(tree, role_of(declared.spec)).values()
+        found = precision.merged(arrays)
+        if problems := precision.mixture(found):
+            raise ArgumentError.of(problems)
+        return next(iter(found), None)
+
+    def flatten(self, values: tuple[Any, ...], precision: Dtype | None) -> list[FlatArgument]:
+        check = ValueCheck([], precision)
+        return [FlatArgument(value, at, self._declared[at], check) for at, value in enumerate(values)]
 
 
-def _form(hint: Any, function: Callable[..., Any]) -> Form:
+def _split_readable(value: Any) -> Opened:
+    return split(value) if split_for_kernel(value) else None
+
+
+def _declared(parameter: inspect.Parameter, hint: Any, function: Callable[..., Any]) -> Field:
     try:
         hint = hints.resolve(hint, function)
     except hints.UNRESOLVED:
         # Numba ignores annotations, so a kernel may have any. adapt's own names still mean what they say.
-        hint = getattr(annotations, str(hint), Any)
+        hint = real if hint == "real" else getattr(annotations, str(hint), Any)
     for cls in structs_in(hint):
         schema_of(cls)
-    return form_of(hint)
+    path, is_starred = f"{function.__name__}({parameter.name})", parameter.kind is parameter.VAR_POSITIONAL
+    try:
+        spec = declarations.spec_of(hint)
+    except Unusable as fault:
+        raise StructDefinitionError.of([fault.at(path)]) from None
+    if isinstance(spec, HostSpec) or (is_starred and isinstance(spec, StaticSpec)):
+        got = "host()" if isinstance(spec, HostSpec) else "static()"
+        raise StructDefinitionError.at(path, declarations.ON_A_PARAMETER, got)
+    return Field(parameter.name, hint, ItemsForm(tuple, form_of(hint)) if is_starred else form_of(hint), spec)

@@ -2,16 +2,32 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from typing import NoReturn
+from typing import Any, NoReturn, Protocol
 
-from adapt._arrays.libraries.numpy_arrays import NUMPY
 from adapt._arrays.ordering import GpuArrays, stream_finder
 from adapt._cuda.devices import HOST, device_name
 from adapt._errors import LaunchError, Problem
+from adapt._launch.held_memory import HeldMemory
 from adapt._launch.on_cpu import CpuLaunch
 from adapt._launch.on_gpu import GpuLaunch
 from adapt._launch.plan import Views
-from adapt._tree.paths import Keys
+
+
+class Step(Protocol):
+    """What a graph records: a launch, a `fill` or a `copy_into`."""
+
+    name: str
+    device: int
+    arrays: GpuArrays
+    memory: HeldMemory[Any]
+    needs_the_host: bool
+    """Whether the host takes part in it, which it cannot do in a CUDA graph."""
+
+    def run(self) -> None:
+        """Does it now, or adds it to the graph that this thread is recording."""
+
+    def enqueue(self, stream: int) -> None:
+        """Puts it on a stream of its GPU, which is current, with no ordering."""
 
 
 class PackedLaunch:
@@ -25,30 +41,11 @@ class PackedLaunch:
             raise LaunchError.of([Problem(plan.paths[keys], expected, "a host array") for keys in plan.on_host], fix)
         self.launch, self.params, self._views = launch, params, views
         self.arrays = launch.arrays(views) if isinstance(launch, GpuLaunch) else GpuArrays([], list)
-        passed = [(keys, views[keys]) for keys in plan.on_host + plan.on_gpu]
-        self._tensors = [(keys, view) for keys, view in passed if view.library.resizable]
-        self._numpy_arrays = [(keys, view, NUMPY.watcher(view.owner)) for keys, view in passed if view.library is NUMPY]
-        self.resizable = bool(self._tensors or self._numpy_arrays)
-
-    def check(self) -> None:
-        """Refuses to go on if an array no longer has the memory that was packed, or may no longer be written."""
-        plan = self.launch.plan
-        for keys, view in self._tensors:
-            if not view.library.still_holds(view):
-                raise self._freed(keys)
-        for keys, view, unchanged in self._numpy_arrays:
-            if unchanged(view.owner):
-                continue
-            now = NUMPY.view(view.owner)
-            if now.span != view.span or now.extent != view.extent:
-                raise self._freed(keys)
-            if now.readonly and keys in plan.program.written:
-                raise LaunchError.at(plan.paths[keys], "an array that may be written", "a read-only one")
-
-    def _freed(self, keys: Keys) -> LaunchError:
-        fix = "Its memory has been freed, as by a resize. Bind or record the launch again."
-        expected = "the memory that it had when the launch was packed"
-        return LaunchError.at(self.launch.plan.paths[keys], expected, "other memory", fix)
+        self.name, self.device = plan.name, launch.device
+        passed = {keys: views[keys] for keys in plan.on_host + plan.on_gpu}
+        self.memory: HeldMemory[Any] = HeldMemory(passed, plan.paths, lambda keys: keys in plan.program.written)
+        # A debug kernel is waited for, to learn whether it raised.
+        self.needs_the_host = not isinstance(launch, GpuLaunch) or bool(launch.function.fault_globals)
 
     def __reduce__(self) -> NoReturn:
         raise LaunchError.at(self.launch.plan.name, "a kernel to pickle or copy", "a packed launch, with its pointers")
@@ -57,7 +54,7 @@ class PackedLaunch:
         """What `.bind` returns: `run`, but straight to the driver whenever there is only one stream to mind."""
         if not isinstance(self.launch, GpuLaunch):
             return self.run
-        send, params, check = self.launch.send, self.params, self.resizable and self.check
+        send, params, check = self.launch.send, self.params, self.memory.check if self.memory else None
         stream = self.launch.common_stream(*(stream_finder(self._views[keys]) for keys in self.launch.plan.ordered))
 
         def bound_launch() -> None:
@@ -71,14 +68,18 @@ class PackedLaunch:
     def run(self) -> None:
         if record([self]):
             return
-        self.check()
+        self.memory.check()
         if isinstance(self.launch, GpuLaunch):
             self.launch.run_ordered(self.params, self.arrays)
         else:
             self.launch.run(self.params, self._views)
 
+    def enqueue(self, stream: int) -> None:
+        assert isinstance(self.launch, GpuLaunch)
+        self.launch.enqueue(self.params, stream)
 
-recording: dict[int, list[list[PackedLaunch]]] = {}
+
+recording: dict[int, list[list[Step]]] = {}
 """For each thread that is inside `with graph()`, the steps of each such block, the innermost last."""
 
 
@@ -86,20 +87,20 @@ def is_recording() -> bool:
     return threading.get_ident() in recording
 
 
-def record(steps: Sequence[PackedLaunch]) -> bool:
+def record(steps: Sequence[Step]) -> bool:
     """Adds to the graph that this thread is recording. Returns False if there is none."""
     if not is_recording():
         return False
     recorded = recording[threading.get_ident()][-1]
     for step in steps:
-        if recorded and step.launch.device != (device := recorded[0].launch.device):
+        if recorded and step.device != (device := recorded[0].device):
             expected = f"a launch on {device_name(device)}, like those before it in this graph"
-            raise LaunchError.at(step.launch.plan.name, expected, f"one on {device_name(step.launch.device)}")
+            raise LaunchError.at(step.name, expected, f"one on {device_name(step.device)}")
         recorded.append(step)
     return True
 
 
-def begin(steps: list[PackedLaunch]) -> None:
+def begin(steps: list[Step]) -> None:
     recording.setdefault(threading.get_ident(), []).append(steps)
 
 

@@ -36,7 +36,7 @@ class Specialisations:
 
     def __init__(self, function: Any, scalar_types: dict[int, type], settings: Settings) -> None:
         self.function, self.settings, self._scalar_types = function, settings, scalar_types
-        self.programs: dict[tuple[tuple[ArgType, ...], bool], Program] = {}
+        self.programs: dict[tuple[tuple[ArgType, ...], bool, str], Program] = {}
         self.launchers: weakref.WeakSet[Any] = weakref.WeakSet()
         self._plans: list[LaunchPlan] = []
         """The newest first. The list is replaced, never changed, so that it can be searched without the lock."""
@@ -92,7 +92,8 @@ class Specialisations:
     def _new_plan(self, values: tuple[Any, ...]) -> LaunchPlan:
         from adapt._compile.structs import selection, usage  # not at the top: declaring a kernel does not need them
 
-        arguments, settings = self.parameters.flatten(values), self.settings
+        precision, settings = self.parameters.precision(values), self.settings
+        arguments = self.parameters.flatten(values, precision)
         compiler = compilers.load(settings.compiler or compilers.choose(self.function))
         uses = usage.analyse(compiler, self.function, tuple(argument.type for argument in arguments))
         read = tuple(map(selection.select, uses))
@@ -100,7 +101,7 @@ class Specialisations:
             if isinstance(arg_type, Unreadable):
                 raise LaunchError.at(name, "a tuple of structs, arrays, scalars and None", f"one with {arg_type.got}")
         debug = settings.debug or os.environ.get("ADAPT_DEBUG", "") not in ("", "0")
-        if (read, debug) not in self.programs:
-            request = Request(self.function, read, debug, settings.options, settings.cache, self._last_values)
-            self.programs[read, debug] = Program(compiler, request)
-        return LaunchPlan(self.function.__name__, settings.on, self.programs[read, debug], arguments)
+        if (key := (read, debug, str(precision))) not in self.programs:
+            options = settings.options, settings.cache, self._last_values
+            self.programs[key] = Program(compiler, Request(self.function, read, debug, *options, precision=precision))
+        return LaunchPlan(self.function.__name__, settings.on, self.programs[key], arguments)

@@ -10,6 +10,7 @@ from mypy.nodes import (
     AssignmentStmt,
     CallExpr,
     Context,
+    MypyFile,
     NameExpr,
     RefExpr,
     TypeInfo,
@@ -20,11 +21,15 @@ from mypy.plugins import dataclasses
 from mypy.server.trigger import make_wildcard_trigger
 from mypy.types import CallableType, Type, TypeVarType, UnboundType, UnionType, get_proper_type
 
+from adapt._errors import Problem, Unusable
 from adapt._mypy import rule
+from adapt._mypy.declarations import Reader, Spec
+from adapt._schema import declarations
 from adapt._schema.rule import STRAY, UNFILLED_ADVICE, Verdict
 from adapt._schema.specifiers import host
 
 CODE = ErrorCode("non-parametric-field", "Check that a struct's arrays are typed by its type parameters", "General")
+UNENFORCED = ErrorCode("unenforced-declaration", "Check that adapt can enforce what an annotation says", "General")
 _HOST = f"{host.__module__}.host"
 
 
@@ -38,10 +43,27 @@ def note_dataclass(ctx: ClassDefContext, struct: bool) -> None:
         and isinstance(call.callee, RefExpr)
         and call.callee.fullname == _HOST
     ]
+    reader, unenforced = Reader(ctx.api.modules[ctx.cls.info.module_name], ctx.api.modules), {}
+    for name, statement in _fields(ctx.cls.info):
+        try:
+            if _may_hold_a_specifier(ctx, statement) and reader.of_field(statement.line) == Spec("host"):
+                kept.append(name)
+        except Unusable as fault:
+            unenforced[name] = [fault.expected, fault.got]
     facts = ctx.cls.info.metadata.setdefault("adapt", {})
+    facts["unenforced"] = unenforced
     facts.update(
         fields=[name for name, _ in _fields(ctx.cls.info)], host=kept, struct=struct or facts.get("struct", False)
     )
+
+
+def _may_hold_a_specifier(ctx: ClassDefContext, statement: AssignmentStmt) -> bool:
+    """Spares the reading of most modules' source."""
+    for part in _names(statement.unanalyzed_type):
+        symbol = ctx.api.lookup_qualified(part.name, statement, suppress_errors=True)
+        if symbol and symbol.node and not isinstance(symbol.node, TypeInfo | TypeVarExpr):
+            return True
+    return False
 
 
 def make_dataclass(ctx: ClassDefContext) -> bool:
@@ -75,6 +97,8 @@ def check_struct(ctx: ClassDefContext) -> bool:
         ctx.api.add_plugin_dependency(make_wildcard_trigger(inner.fullname))
     allowed = {parameter.fullname for parameter in ctx.cls.type_vars}
     for name, statement in _fields(info):
+        if fault := rule.facts(info)["unenforced"].get(name):
+            _report_unenforced(ctx.api, statement, Problem(f"{info.name}.{name}", *fault))
         for part in _names(statement.unanalyzed_type) if name not in rule.facts(info)["host"] else ():
             symbol = ctx.api.lookup_qualified(part.name, statement, suppress_errors=True)
             stray = symbol and isinstance(symbol.node, TypeVarExpr) and symbol.node.fullname not in allowed
@@ -90,6 +114,27 @@ def check_use(ctx: FunctionContext | MethodContext, kinds: list[Type]) -> None:
         if info not in seen and not rule.facts(info).get("struct"):
             for breach in rule.breaches(info, seen):
                 _report(ctx.api, ctx.context, _path(info, breach), breach.written, breach.verdict)
+            for name, fault in rule.facts(info).get("unenforced", {}).items():
+                _report_unenforced(ctx.api, ctx.context, Problem(f"{info.name}.{name}", *fault))
+
+
+def check_parameters(
+    ctx: FunctionContext | MethodContext, function: CallableType, modules: dict[str, MypyFile]
+) -> None:
+    definition = function.definition
+    module = next((one for one in modules.values() if one.path == ctx.api.path), None)
+    if definition is None or module is None or not definition.fullname.startswith((module.fullname, definition.name)):
+        return
+    for name in filter(None, function.arg_names):
+        try:
+            if Reader(module, modules).of_parameter(definition.line, name) == Spec("host"):
+                raise Unusable(declarations.ON_A_PARAMETER, "host()")
+        except Unusable as fault:
+            _report_unenforced(ctx.api, ctx.context, fault.at(f"{definition.name}({name})"))
+
+
+def _report_unenforced(api: Any, where: Context, problem: Problem) -> None:
+    api.fail(str(problem), where, code=UNENFORCED)
 
 
 def _also_a_dataclass(ctx: ClassDefContext) -> Any:

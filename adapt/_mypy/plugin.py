@@ -7,11 +7,12 @@ from mypy.nodes import MypyFile
 from mypy.plugin import AnalyzeTypeContext, AttributeContext, ClassDefContext, FunctionContext, MethodContext, Plugin
 from mypy.types import AnyType, CallableType, Type, TypeOfAny, get_proper_type
 
-from adapt import Table, adapt, kernel, struct
+from adapt import Table, adapt, kernel, struct, zeros
 from adapt._mypy import columns, definitions, results, untyped
 
 _STRUCT = f"{struct.__module__}.struct"
 _ADAPT = f"{adapt.__module__}.adapt"
+_ZEROS = f"{zeros.__module__}.zeros"
 _TABLE = f"{Table.__module__}.Table"
 _KERNEL = f"{kernel.__module__}.kernel"
 _KERNEL_WITH_OPTIONS = f"{kernel.__module__}.KernelDecorator.__call__"
@@ -41,18 +42,20 @@ class AdaptPlugin(Plugin):
     def get_function_hook(self, fullname: str) -> Callable[[FunctionContext], Type] | None:
         if fullname == _ADAPT:
             return functools.partial(results.adapted, modules=self.modules)
-        return _check_kernel if fullname == _KERNEL else None
+        if fullname == _ZEROS:
+            return functools.partial(results.allocated, modules=self.modules)
+        return self._check_kernel if fullname == _KERNEL else None
 
     def get_attribute_hook(self, fullname: str) -> Callable[[AttributeContext], Type] | None:
         owner, _, name = fullname.rpartition(".")
         return functools.partial(columns.column, name=name) if owner == _TABLE and name[0] != "_" else None
 
     def get_method_hook(self, fullname: str) -> Callable[[MethodContext], Type] | None:
-        return _check_kernel if fullname == _KERNEL_WITH_OPTIONS else None
+        return self._check_kernel if fullname == _KERNEL_WITH_OPTIONS else None
 
-
-def _check_kernel(ctx: FunctionContext | MethodContext) -> Type:
-    for function in map(get_proper_type, ctx.arg_types[0] if ctx.arg_types else []):
-        if isinstance(function, CallableType):
-            definitions.check_use(ctx, list(function.arg_types))
-    return ctx.default_return_type
+    def _check_kernel(self, ctx: FunctionContext | MethodContext) -> Type:
+        for function in map(get_proper_type, ctx.arg_types[0] if ctx.arg_types else []):
+            if isinstance(function, CallableType):
+                definitions.check_use(ctx, list(function.arg_types))
+                definitions.check_parameters(ctx, function, self.modules)
+        return ctx.default_return_type

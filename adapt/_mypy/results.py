@@ -1,4 +1,4 @@
-"""The type of `adapt(obj, to=...)`: that of `obj`, with every array replaced by the target's."""
+"""The type of `adapt(obj, to=...)`: that of `obj`, with every array replaced by the target's. Likewise `zeros`."""
 
 from mypy.nodes import MypyFile, TypeInfo
 from mypy.plugin import FunctionContext
@@ -29,11 +29,31 @@ def adapted(ctx: FunctionContext, modules: dict[str, MypyFile]) -> Type:
         return ctx.default_return_type
     source = ctx.arg_types[0][0]
     definitions.check_use(ctx, [source])
-    module, _, name = (_target(get_proper_type(ctx.arg_types[1][0])) or "").rpartition(".")
-    symbol = modules[module].names.get(name) if module in modules else None
-    if symbol is None or not isinstance(symbol.node, TypeInfo):
+    target = _named(_target(get_proper_type(ctx.arg_types[1][0])), modules)
+    return _moved(get_proper_type(source), target, ()) if target else ctx.default_return_type
+
+
+def allocated(ctx: FunctionContext, modules: dict[str, MypyFile]) -> Type:
+    """The type of `zeros(what, ..., to=...)`."""
+    what = get_proper_type(ctx.arg_types[0][0]) if ctx.arg_types[0] else None
+    to = ctx.arg_types[ctx.callee_arg_names.index("to")]
+    target = _named(_target(get_proper_type(to[0])) if to else rule.ARRAY, modules)
+    if not (isinstance(what, FunctionLike) and what.is_type_obj()):
         return ctx.default_return_type
-    return _moved(get_proper_type(source), fill_typevars_with_any(symbol.node), ())
+    info = what.type_object()
+    if info.has_base("numpy.generic") or info.module_name == "builtins":
+        return target or _ANY
+    if not rule.is_struct(info):  # a Table, whose argument says what it holds
+        made_by_call = get_proper_type(what.items[0].ret_type)
+        return _moved(made_by_call, target, ()) if target and not what.items[0].variables else _ANY
+    definitions.check_use(ctx, [made := fill_typevars_with_any(info)])
+    return _moved(made, target, ()) if target else _ANY
+
+
+def _named(fullname: str | None, modules: dict[str, MypyFile]) -> ProperType | None:
+    module, _, name = (fullname or "").rpartition(".")
+    symbol = modules[module].names.get(name) if module in modules else None
+    return fill_typevars_with_any(symbol.node) if symbol and isinstance(symbol.node, TypeInfo) else None
 
 
 def _target(to: ProperType) -> str | None:
@@ -45,6 +65,9 @@ def _target(to: ProperType) -> str | None:
         return found.pop() if len(found) == 1 else None if None in found else rule.ARRAY
     if isinstance(to, LiteralType) and isinstance(to.value, str):
         return _NUMPY if to.value == "cpu" else rule.DEVICE_ARRAY if to.value.startswith("cuda") else rule.ARRAY
+    if isinstance(to, Instance) and rule.is_array(to):
+        is_a_target = to.type.fullname in (_NUMPY, "torch._tensor.Tensor", rule.DEVICE_ARRAY)
+        return to.type.fullname if is_a_target else rule.ARRAY
     if isinstance(to, Instance):
         return {"builtins.str": rule.ARRAY, "torch._C.device": "torch._tensor.Tensor"}.get(to.type.fullname)
     if isinstance(to, FunctionLike) and to.is_type_obj():

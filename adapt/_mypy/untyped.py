@@ -5,6 +5,7 @@ which survives type aliases and the cache, and changes nothing else.
 """
 
 import ast
+import functools
 import re
 from pathlib import Path
 
@@ -43,19 +44,28 @@ def imported_name(fullname: str, modules: dict[str, MypyFile]) -> str | None:
     symbol = module.names.get(parts[cut])
     if symbol and not (isinstance(symbol.node, Var) and symbol.node.is_suppressed_import):
         return None
-    target = _imports(module).get(parts[cut])
+    target = imports(module).get(parts[cut])
     return ".".join([target, *parts[cut + 1 :]]) if target else None
 
 
-def _imports(module: MypyFile) -> dict[str, str]:
+def source_nodes(path: str) -> list[ast.AST]:
+    """All the statements of a module's source, as it is on disk now."""
+    try:
+        return _nodes_of(Path(path).read_bytes())
+    except (OSError, SyntaxError):
+        return []
+
+
+@functools.lru_cache(maxsize=16)
+def _nodes_of(source: bytes) -> list[ast.AST]:
+    return [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.stmt)]
+
+
+def imports(module: MypyFile) -> dict[str, str]:
     statements: list[tuple[str | None, list[tuple[str, str | None]]]] = []
     if module.is_cache_skeleton:
         # The cache keeps a module's names, but not where they came from.
-        try:
-            nodes = list(ast.walk(ast.parse(Path(module.path).read_bytes())))
-        except (OSError, SyntaxError):
-            nodes = []
-        for node in nodes:
+        for node in source_nodes(module.path):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 statements.append((getattr(node, "module", None), [(n.name, n.asname) for n in node.names]))
     for statement in module.imports:

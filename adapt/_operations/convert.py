@@ -4,23 +4,29 @@ from collections.abc import Callable
 from typing import Any
 
 from adapt._arrays.detect import library_of, view_of
+from adapt._arrays.view import View
 from adapt._cuda import in_flight, streams
+from adapt._cuda.streams import Stream
 from adapt._errors import DeviceError, FieldError, Problem, Unusable
 from adapt._operations import storage
 from adapt._operations.already_on_target import is_on_target, note_moved
-from adapt._schema import classes
+from adapt._operations.recast import recast
+from adapt._schema import classes, dtypes
 from adapt._schema.checking import struct_problems
+from adapt._schema.dtypes import Dtype
+from adapt._schema.precision import mixtures_in
 from adapt._schema.schema import schema_of
 from adapt._schema.specifiers import ArraySpec
 from adapt._schema.values import ValueCheck
 from adapt._transfer import targets
 from adapt._transfer.move import move
+from adapt._transfer.targets import Target
 from adapt._tree.hidden import hidden_arrays
 from adapt._tree.paths import root_path
 from adapt._tree.tree import Node, Tree, split
 
 
-def adapt(obj: object, /, *, to: object, stream: object = None, copy: bool | None = None) -> Any:
+def adapt(obj: object, /, *, to: object, stream: object = None, copy: bool | None = None, real: object = None) -> Any:
     """Returns the same structure, of the same classes, with every array on the target.
 
     Never changes `obj`, and never runs an `__init__` or `__post_init__`. Arrays that share memory before the
@@ -28,10 +34,11 @@ def adapt(obj: object, /, *, to: object, stream: object = None, copy: bool | Non
 
     Args:
         obj: An array, or structs, tuples, lists, dicts and registered containers of arrays.
-        to: `"cpu"`, `"cuda"`, `"cuda:N"`, `"auto"`, an array type, a `cupy.cuda.Device`, a `torch.device`,
-            or an instance of a class given to `register_storage`.
+        to: `"cpu"`, `"cuda"`, `"cuda:N"`, `"auto"`, an array type, an array (its library and device), a
+            `cupy.cuda.Device`, a `torch.device`, or an instance of a class given to `register_storage`.
         stream: The CUDA stream for the copies. By default, the current one of the arrays' library.
         copy: None copies only where needed, True always, and False raises where a copy is needed.
+        real: `np.float32` or `np.float64`, to cast the arrays that are declared `real`, and only those.
 
     Raises:
         StructDefinitionError: A dataclass has a field that could not change device.
@@ -40,35 +47,69 @@ def adapt(obj: object, /, *, to: object, stream: object = None, copy: bool | Non
     """
     if copy not in (None, True, False):
         raise FieldError.at("copy", "None, True or False", repr(copy))
-    if target := targets.built_in(to):
-        if stream is None and not copy and is_on_target(obj, target):
-            return obj
-        return _to_built_in(obj, target, streams.parse(stream, DeviceError), copy)
-    if storage.is_target(to):
-        return _to_custom(obj, to, {"stream": stream, "copy": copy})
-    expected = '"cpu", "cuda", "cuda:N", "auto", an array type, a device, or an instance of a registered target'
+    precision = None if real is None else dtypes.precision(real)
+    if (target := target_of(to)) is None:
+        return _to_custom(obj, to, {"stream": stream, "copy": copy}, precision)
+    if stream is None and not copy and real is None and is_on_target(obj, target):
+        return obj
+    return _to_built_in(obj, target, streams.parse(stream, DeviceError), copy, precision)
+
+
+def target_of(to: object) -> Target | None:
+    """None for one of the user's own."""
+    if (target := targets.built_in(to)) or storage.is_target(to) or (target := targets.beside(to)):
+        return target
+    expected = f"{targets.BUILT_IN}, or an instance of a registered target"
     raise DeviceError.at("to", expected, repr(to), "A target of your own needs a rule: see register_storage.")
 
 
-def _to_built_in(obj: object, target: targets.Target, stream: streams.Stream | None, copy: bool | None) -> Any:
-    tree, arrays, problems = _taken_apart(obj, library_of)
-    views = []
-    for node in arrays:
-        try:
-            views.append(view_of(node.value))
-        except Unusable as fault:
-            problems.append(fault.at(node.path))
-    if problems:
-        raise FieldError.of(dict.fromkeys(problems))
-    results = move([node.value for node in arrays], views, [node.path for node in arrays], target, stream, copy)
+def _to_built_in(obj: object, target: Target, stream: Stream | None, copy: bool | None, real: Dtype | None) -> Any:
+    tree, arrays, problems = _taken_apart(obj, library_of, real)
+    views = views_of(arrays, problems)
+    new = {} if real is None else _cast_and_moved(recast(tree, views, real, stream, copy), views, target, stream)
+    nodes = [node for node in arrays if node not in new]
+    paths = [node.path for node in nodes]
+    results = move([node.value for node in nodes], [views[node] for node in nodes], paths, target, stream, copy)
     in_flight.release_finished()
-    result = tree.rebuild(dict(zip(arrays, results, strict=True)))
+    result = tree.rebuild(new | dict(zip(nodes, results, strict=True)))
     note_moved(tree, result, target)
     return result
 
 
-def _to_custom(obj: object, to: object, options: dict[str, Any]) -> Any:
-    tree, leaves, problems = _taken_apart(obj, lambda leaf: storage.rule_for(type(leaf), to) or library_of(leaf))
+def views_of(arrays: list[Node], problems: list[Problem]) -> dict[Node, View]:
+    """Raises the `problems` that have been found so far, with those of the arrays."""
+    views = {}
+    for node in arrays:
+        try:
+            views[node] = view_of(node.value)
+        except Unusable as fault:
+            problems.append(fault.at(node.path))
+    if problems:
+        raise FieldError.of(dict.fromkeys(problems))
+    return views
+
+
+def _cast_and_moved(
+    cast: dict[Node, Any], views: dict[Node, View], target: Target | None, stream: Stream | None
+) -> dict[Node, Any]:
+    """Where the target leaves the library or the device open, they are those of the array that was cast."""
+    homes: dict[Target, list[Node]] = {}
+    for node in cast:
+        home = target or targets.home_of(views[node])
+        homes.setdefault(home._replace(device=views[node].device) if home.device is None else home, []).append(node)
+    moved: dict[Node, Any] = {}
+    for home, nodes in homes.items():
+        arrays, paths = [cast[node] for node in nodes], [node.path for node in nodes]
+        moved.update(zip(nodes, move(arrays, list(map(view_of, arrays)), paths, home, stream, None), strict=True))
+    return moved
+
+
+def _to_custom(obj: object, to: object, options: dict[str, Any], real: Dtype | None) -> Any:
+    tree, leaves, problems = _taken_apart(obj, lambda leaf: storage.rule_for(type(leaf), to) or library_of(leaf), real)
+    if real is not None:
+        views = views_of([node for node in leaves if library_of(node.value)], problems)
+        new = _cast_and_moved(recast(tree, views, real, None, options["copy"]), views, None, None)
+        return _to_custom(tree.rebuild(new), to, options, None)
     expected = f"a type with a rule from register_storage(..., to={type(to).__name__})"
     rules = {node: rule for node in leaves if (rule := storage.rule_for(type(node.value), to))}
     lacking = {node.path: type(node.value) for node in leaves if node not in rules}
@@ -87,9 +128,12 @@ def _to_custom(obj: object, to: object, options: dict[str, Any]) -> Any:
     return result
 
 
-def _taken_apart(obj: object, moves: Callable[[Any], object]) -> tuple[Tree, list[Node], list[Problem]]:
-    """The tree, the leaves that are to move, and what is wrong with the rest."""
+def _taken_apart(
+    obj: object, moves: Callable[[Any], object], real: Dtype | None
+) -> tuple[Tree, list[Node], list[Problem]]:
+    """The tree, the leaves that are to move, and what is wrong with the rest. A cast mends a mixture of precisions."""
     tree = Tree(obj, root_path(obj, "obj"), lambda value: None if moves(value) else split(value))
     tree.raise_fault()
     staying = {node: None for node in tree.leaves if not moves(node.value)}
-    return tree, [node for node in tree.leaves if node not in staying], hidden_arrays(staying) + struct_problems(tree)
+    problems = hidden_arrays(staying) + struct_problems(tree) + (mixtures_in(tree) if real is None else [])
+    return tree, [node for node in tree.leaves if node not in staying], problems

@@ -13,7 +13,9 @@ else:
     class _ArrayMeta(type(Protocol)):
         # On the metaclass, because anything in the class would become part of the protocol.
         def __get_pydantic_core_schema__(cls, source, handler):
-            return pydantic_support.plain_schema(pydantic_support.any_array, {"type": "array"})
+            return pydantic_support.plain_schema(
+                pydantic_support.any_array, pydantic_support.array_as_lists, {"type": "array"}
+            )
 
 
 class _Narrowing(NamedTuple):

@@ -8,8 +8,8 @@ from adapt._arrays.library import TargetLibrary
 from adapt._errors import FieldError, Problem, StructDefinitionError
 from adapt._generated import Source, tuple_of
 from adapt._memo import per_class
-from adapt._schema import classes, scalars
-from adapt._schema.forms import ANY, ARRAY, ScalarForm, is_constrained, without_none
+from adapt._schema import classes, precision, scalars
+from adapt._schema.forms import ANY, ARRAY, InstanceForm, ScalarForm, TableForm, is_constrained, without_none
 from adapt._schema.schema import Field, schema_of
 from adapt._schema.specifiers import ArraySpec, HostSpec, StaticSpec
 from adapt._schema.table_base import TableBase
@@ -31,12 +31,30 @@ def check(obj_or_class: object, /) -> None:
     if classes.is_struct_class(cls):
         schema_of(cls)
     elif classes.is_struct_class(type(obj_or_class)) or isinstance(obj_or_class, TableBase):
-        tree = Tree(obj_or_class, type(obj_or_class).__name__)
-        tree.raise_fault()
-        if problems := struct_problems(tree, decorated_too=True):
-            raise FieldError.of(problems)
+        check_all(obj_or_class, type(obj_or_class).__name__)
     else:
         raise StructDefinitionError.at("check()", "a dataclass or an instance of one", scalars.show_value(cls))
+
+
+def check_all(obj: object, path: str) -> None:
+    """Checks every struct and Table in any structure."""
+    tree = Tree(obj, path)
+    tree.raise_fault()
+    if problems := struct_problems(tree, decorated_too=True) + precision.mixtures_in(tree):
+        raise FieldError.of(dict.fromkeys(problems))
+
+
+def construct(cls: Any, values: dict[str, Any], path: str) -> Any:
+    """Calls a struct class and checks the result, with errors at the path where it is to go."""
+    try:
+        made = cls(**values)
+        if not classes.is_decorated(cls):
+            check(made)
+    except FieldError as error:
+        raise FieldError.of(p._replace(path=path + p.path.removeprefix(cls.__name__)) for p in error.problems) from None
+    except ValueError as error:
+        raise FieldError.at(path, f"values that {cls.__name__} accepts", str(error)) from error
+    return made
 
 
 def struct_problems(tree: Tree, decorated_too: bool = False) -> list[Problem]:
@@ -60,7 +78,7 @@ def check_new(obj: object, path: str, problems: list[Problem]) -> dict[str, Any]
             if accepted == outline:
                 for name, scalar_type in numbers:
                     values[name] = scalars.narrow(getattr(obj, name), scalar_type)
-                if not undecided:
+                if not undecided and not recent.hides_precision:
                     return values
                 break
         else:
@@ -69,6 +87,8 @@ def check_new(obj: object, path: str, problems: list[Problem]) -> dict[str, Any]
         undecided = recent.fields
     known = len(problems)
     values |= ValueCheck(problems).fields(obj, path, undecided)
+    if recent.hides_precision or (undecided is recent.fields and precision.real_fields(type(obj))[1:]):
+        problems += precision.mixtures_in_new(obj, path)
     if undecided is recent.fields and outline is not None and len(problems) == known:
         recent.accept(outline, obj, values)
     for name, value in values.items():
@@ -86,7 +106,9 @@ def split_undecorated(value: Any) -> Opened:
 
 @per_class
 def _recent_outlines(cls: type) -> "_Outlines":
-    return _Outlines([field for field in schema_of(cls).fields.values() if not isinstance(field.spec, HostSpec)])
+    fields = schema_of(cls).fields
+    real = [fields[name] for name in precision.real_fields(cls)]
+    return _Outlines([field for field in fields.values() if not isinstance(field.spec, HostSpec)], real)
 
 
 class _Outlines:
@@ -95,13 +117,17 @@ class _Outlines:
     An outline decides whether most fields fit, so only the others are checked in the next instance that has it.
     """
 
-    def __init__(self, fields: list[Field]) -> None:
+    def __init__(self, fields: list[Field], real: list[Field]) -> None:
+        """`real` are those of the fields that may hold `real` arrays."""
         self.fields = fields
         self.accepted: list[tuple[object, list[tuple[str, type]], list[Field]]] = []
         """The newest first, each with the numbers that must be narrowed, and the fields that need the full check."""
         self._arrays = {
             f.name for f in fields if isinstance(f.spec, ArraySpec) and without_none(f.form) in (ARRAY, ANY)
         }
+        is_one_whole = len(real) == 1 and isinstance(without_none(real[0].form), InstanceForm | TableForm)
+        self.hides_precision = not is_one_whole and any(field.name not in self._arrays for field in real)
+        """Whether a mixture of precisions could lie deeper than an outline goes, and between two checked parts."""
         source, facts = Source("outline_of", "struct"), []
         for index, field in enumerate(fields):
             source.add(f"x{index} = {source.attribute('struct', field.name)}")

@@ -59,7 +59,7 @@ def parameters(cls: Any) -> tuple[Any, ...]:
 
 
 def declared_fields(cls: Any) -> Iterator[tuple[str, Spec | None, tuple[Any, ...]]]:
-    """Each field's name, its specifier, and the constraints of a pydantic `Field()` given as its default."""
+    """Each field's name, and the specifier or the constraints of a pydantic `Field()` given as its default."""
     if is_model(cls):
         for name, info in cls.model_fields.items():
             spec = getattr(info, PYDANTIC_KEY)
@@ -82,11 +82,6 @@ def default_maker(cls: Any, name: str) -> Callable[[], Any] | None:
     if is_missing(field.default):
         return None if is_missing(field.default_factory) else field.default_factory
     return lambda: field.default
-
-
-def fields_declared(cls: type, kind: type[Spec]) -> list[str]:
-    """The names of the fields with one specifier. The class need not keep the rule."""
-    return [name for name, spec, _ in declared_fields(cls) if isinstance(spec, kind)]
 
 
 def bindings(cls: type, base: type) -> dict[Any, Any] | None:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, dataclass_transform, overload
 
 from adapt._errors import FieldError, Problem, StructDefinitionError
 from adapt._generated import Source
-from adapt._schema import classes, dunders, loading, pickling, pydantic_support
+from adapt._schema import classes, dunders, pickling, pydantic_support
 from adapt._schema.checking import check_new
 from adapt._schema.schema import schema_of
 from adapt._schema.specifiers import array, host, static
@@ -66,7 +66,7 @@ def _make_struct(cls: Any, kw_only: bool) -> Any:
     if not hasattr(cls, "__copy__"):
         added["__copy__"] = pickling.shallow_copy
     if "__pydantic_validator__" not in vars(cls):  # a pydantic dataclass has a schema already
-        added["__get_pydantic_core_schema__"] = classmethod(loading.pydantic_schema)
+        added["__get_pydantic_core_schema__"] = classmethod(_pydantic_schema)
         if classes.parameters(cls) and "__class_getitem__" not in vars(cls):
             added["__class_getitem__"] = classmethod(_subscripting(cls))
     for name, value in added.items():
@@ -111,11 +111,18 @@ def _only_stores(cls: Any, parameters: list[str]) -> bool:
     return plain and generated and classes.keeps_all_in_dict(cls) and not hasattr(cls, "__post_init__")
 
 
+def _pydantic_schema(cls: type, source: Any, handler: Any) -> Any:
+    """Stored pickles of a class name this function."""
+    from adapt._schema.pydantic_struct import struct_schema  # it imports pydantic, which is optional
+
+    return struct_schema(cls, source, handler)
+
+
 def _subscripting(owner: Any) -> Callable[[Any, Any], Any]:
     def __class_getitem__(cls: Any, arguments: Any) -> Any:
         # Given `Sim[np.ndarray]`, pydantic looks only here for a schema before treating it as a plain dataclass.
         alias = super(owner, cls).__class_getitem__(arguments)
-        vars(alias)["__pydantic_core_schema__"] = loading.pydantic_schema(cls, alias, None)
+        vars(alias)["__pydantic_core_schema__"] = pydantic_support.LazySchema(cls)
         return alias
 
     return __class_getitem__

@@ -24,6 +24,15 @@ class ScalarForm:
 
 
 @dataclass(frozen=True)
+class ChoiceForm:
+    """A `Literal`."""
+
+    values: tuple[Any, ...]
+    others: tuple["Form", ...] = ()
+    """The rest of a union, as in `Literal["auto"] | int`."""
+
+
+@dataclass(frozen=True)
 class InstanceForm:
     """A struct or an enum."""
 
@@ -41,6 +50,8 @@ class ItemsForm:
 
     container: type
     item: "Form"
+    key: "Form" = Plain.ANY
+    """A dict's. It is not checked: it tells `load` what a key's text stands for."""
 
 
 @dataclass(frozen=True)
@@ -54,24 +65,28 @@ class TableForm:
     item: "Form"
 
 
-Form = Plain | ScalarForm | InstanceForm | OptionalForm | ItemsForm | TupleForm | TableForm
+Form = Plain | ScalarForm | ChoiceForm | InstanceForm | OptionalForm | ItemsForm | TupleForm | TableForm
 ANY, ARRAY = Plain.ANY, Plain.ARRAY
 
-_DEEPEST = 8  # ends the expansion of a recursive alias
+DEEPEST_HINT = 8  # ends the expansion of a recursive alias
 
 
 def form_of(hint: Any, constraints: tuple[Any, ...] = (), depth: int = 0) -> Form:
     hint, metadata = unwrap(hint)
     constraints = metadata + constraints
     origin, args = classes.origin_and_args(hint)
-    if depth > _DEEPEST:
+    if depth > DEEPEST_HINT:
         return ANY
     if isinstance(hint, TypeVar):
         return form_of(rule.bound_of(hint), constraints, depth + 1)
+    if origin is typing.Literal:
+        choice = ChoiceForm(tuple(value for value in args if value is not None))
+        return OptionalForm(choice) if None in args else choice
     if rule.is_union(hint):
-        forms = {form_of(arg, constraints, depth + 1) for arg in args if arg is not type(None)}
-        inner = forms.pop() if len(forms) == 1 else ANY
-        return OptionalForm(inner) if type(None) in args else inner
+        forms = [form_of(arg, constraints, depth + 1) for arg in args if arg is not type(None)]
+        inner = _one_of(list(dict.fromkeys(map(without_none, forms))))
+        is_optional = type(None) in args or any(isinstance(form, OptionalForm) for form in forms)
+        return OptionalForm(inner) if is_optional else inner
     if rule.is_array_type(hint):
         return ANY if is_sparse_type(origin) else ARRAY
     if scalars.is_scalar_type(hint):
@@ -83,9 +98,20 @@ def form_of(hint: Any, constraints: tuple[Any, ...] = (), depth: int = 0) -> For
         return TableForm(origin, form_of(args[0], (), depth + 1) if args else ANY)
     if origin is tuple and typing.get_origin(hint) and args[1:] != (...,) and hint is not typing.Tuple:  # noqa: UP006
         return TupleForm(tuple(form_of(arg, (), depth + 1) for arg in args))
-    if origin in (tuple, list, dict) and args:
-        return ItemsForm(origin, form_of(args[-1 if origin is dict else 0], (), depth + 1))
+    if origin is dict and args:
+        return ItemsForm(dict, form_of(args[-1], (), depth + 1), form_of(args[0], (), depth + 1))
+    if origin in (tuple, list) and args:
+        return ItemsForm(origin, form_of(args[0], (), depth + 1))
     return ANY
+
+
+def _one_of(forms: list[Form]) -> Form:
+    choices = [form for form in forms if isinstance(form, ChoiceForm)]
+    if len(forms) == 1 or not choices:
+        return forms[0] if len(forms) == 1 else ANY
+    others: list[Form] = [form for form in forms if not isinstance(form, ChoiceForm)]
+    others += [other for choice in choices for other in choice.others]
+    return ChoiceForm(tuple(value for choice in choices for value in choice.values), tuple(others))
 
 
 def without_none(form: Form) -> Form:
@@ -110,5 +136,5 @@ def leaves(form: Form) -> list[Form]:
 
 
 def is_constrained(form: Form) -> bool:
-    """Whether a scalar anywhere in it must pass more than its type's own range."""
-    return any(isinstance(leaf, ScalarForm) and leaf.check is not None for leaf in leaves(form))
+    """Whether a value anywhere in it must pass more than its type's own range."""
+    return any(isinstance(leaf, ChoiceForm) or (isinstance(leaf, ScalarForm) and leaf.check) for leaf in leaves(form))

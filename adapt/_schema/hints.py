@@ -66,14 +66,23 @@ def defining_frames(owner: Any) -> Iterator[FrameType]:
         frame = frame.f_back
 
 
+def is_jaxtypings(hint: Any) -> bool:
+    return isinstance(hint, type) and type(hint).__module__.startswith("jaxtyping.")
+
+
 def unwrap(hint: Any) -> tuple[Any, tuple[Any, ...]]:
-    """Strips aliases, `NewType`, `Final` and `Annotated`, and returns the last one's metadata too."""
+    """Strips aliases, `NewType`, `Final` and `Annotated`, and returns the last one's metadata too.
+
+    jaxtyping's `Float32[X, "n"]` is `X`, with itself for metadata.
+    """
     metadata: tuple[Any, ...] = ()
     while True:
         origin, args = typing.get_origin(hint), typing.get_args(hint)
         alias = origin or hint
         if origin is typing.Annotated:
             hint, metadata = args[0], args[1:] + metadata
+        elif is_jaxtypings(hint) and hasattr(hint, "array_type"):
+            hint, metadata = hint.array_type, (hint, *metadata)
         elif origin is typing.Final:
             hint = args[0]
         elif isinstance(hint, typing.NewType):

@@ -1,19 +1,21 @@
 """`load()`: a struct from plain data."""
 
+import contextlib
+import dataclasses
+import enum
 import functools
 import inspect
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-import numpy as np
-
-from adapt._arrays.detect import library_of
 from adapt._errors import FieldError, Problem, StructDefinitionError, Unusable, did_you_mean
-from adapt._schema import classes, pydantic_support, scalars
-from adapt._schema.checking import check
+from adapt._schema import classes, pydantic_support
+from adapt._schema.checking import construct
+from adapt._schema.dumping import dumped
 from adapt._schema.forms import (
     ANY,
     ARRAY,
+    ChoiceForm,
     Form,
     InstanceForm,
     ItemsForm,
@@ -24,148 +26,174 @@ from adapt._schema.forms import (
     form_of,
     leaves,
 )
-from adapt._schema.schema import Field, schema_of
-from adapt._schema.specifiers import ArraySpec
-from adapt._schema.table_base import TableBase
-from adapt._schema.values import ValueCheck
+from adapt._schema.plain_arrays import is_in_full, read_array
+from adapt._schema.plain_values import read_member, read_number
+from adapt._schema.schema import Field, plain_form, schema_of
+from adapt._schema.specifiers import ArraySpec, StaticSpec
+from adapt._schema.values import ValueCheck, is_choice
+from adapt._tree import sparse
+from adapt._tree.tree import DEEPEST
 
 T = TypeVar("T")
 
 
-def load(cls: type[T], mapping: Mapping[str, Any], /) -> T:
-    """Builds a struct from plain data, such as parsed TOML or JSON.
+def load(cls: type[T], mapping: Any, /) -> T:
+    """Builds a struct from plain data, such as parsed JSON, TOML or YAML, or what `dump` gave.
 
-    Nested mappings become structs, and lists become NumPy arrays of the declared dtype. Floats are rounded.
-    A list of items becomes a Table, which is ragged if their arrays differ in shape.
-    Fields of other types, such as enums and paths, are parsed by pydantic.
+    Nested mappings become structs, and lists become NumPy arrays of the declared dtype. Floats are rounded. A number or
+    a bool may be text, and an enum its name or its value. A list of items becomes a Table, which is ragged if their
+    arrays differ in shape. Fields of other types, such as paths and dates, are parsed by pydantic.
+
+    Args:
+        cls: A struct class. `Table[SomeStruct]`, `np.ndarray`, or a tuple, list or dict of these will do too.
+        mapping: The data.
 
     Raises:
         FieldError: A key is unknown or missing, or a value would be changed: a fraction given to an
             integer, an overflow or underflow, or an integer that a float cannot hold.
     """
-    origin, _ = classes.origin_and_args(cls)
-    if not classes.is_struct_class(origin):
-        raise StructDefinitionError.at("load()", "a struct class", repr(cls))
-    result: T = _loaded(InstanceForm(origin), origin.__name__, mapping)
+    form, origin = form_of(cls), classes.origin_and_args(cls)[0]
+    parts = [leaf.item if isinstance(leaf, TableForm) else leaf for leaf in leaves(form)]
+    if ANY in parts or not any(part is ARRAY or classes.is_struct_class(getattr(part, "cls", None)) for part in parts):
+        raise StructDefinitionError.at("load()", "a struct class, or a Table of one as Table[SomeStruct]", repr(cls))
+    result: T = loaded(form, getattr(origin, "__name__", "obj"), mapping)
     return result
 
 
-def _loaded(form: Form, path: str, value: Any) -> Any:
-    loader = _Loader([])
-    result = loader.value(value, form, None, path)
-    if loader.problems:
-        raise FieldError.of(loader.problems)
-    return result
+def loaded(form: Form, path: str, value: Any) -> Any:
+    loader = Loader([])
+    return loader.checked(loader.value(value, form, None, path))
 
 
-class _Loader(ValueCheck):
+class Loader(ValueCheck):
     """The same walk, but it makes each value out of plain data."""
+
+    _depth = 0
+
+    def checked(self, result: T) -> T:
+        if self.problems:
+            raise FieldError.of(self.problems)
+        return result
+
+    def value(self, value: Any, form: Form, spec: ArraySpec | None, path: str) -> Any:
+        if self._depth > DEEPEST:
+            raise FieldError.at(path, f"at most {DEEPEST} levels of nesting", "more")
+        self._depth += 1
+        try:
+            return super().value(value, form, spec, path)
+        finally:
+            self._depth -= 1
 
     def _value(self, value: Any, form: Form, spec: ArraySpec | None, path: str) -> Any:
         match form, value:
             case OptionalForm(inner), _:
                 return None if value is None else self._value(value, inner, spec, path)
             case ScalarForm(kind), _:
-                return ValueCheck(self.problems).value(_exactly(value, kind), form, None, path)
-            case InstanceForm(cls), _ if not classes.is_struct_class(cls):
-                return pydantic_support.validated(cls, value, path, self.problems)
+                return ValueCheck(self.problems).value(read_number(value, kind), form, None, path)
+            case ChoiceForm(choices), _:
+                return self._choice(_as_choice(value, choices), form, spec, path)
+            case InstanceForm(enum.EnumType() as cls), _:
+                return read_member(value, cls)
             case InstanceForm(cls), Mapping():
                 return self._struct(cls, value, path)
             case TupleForm(items), list() | tuple() if len(items) == len(value):
                 return tuple(self.value(v, items[i], spec, f"{path}[{i}]") for i, v in enumerate(value))
             case ItemsForm(container, item), list() | tuple() if container is not dict:
                 return container(self.value(v, item, spec, f"{path}[{i}]") for i, v in enumerate(value))
-            case ItemsForm(container, item), Mapping() if container is dict:
-                return {key: self.value(v, item, spec, f"{path}[{key!r}]") for key, v in value.items()}
-            case TableForm(cls, item), list() | tuple():
-                return self._table(cls, item, value, spec, path)
+            case ItemsForm(container, item, keys), Mapping() if container is dict:
+                return self._dict(value, keys, item, spec, path)
+            case TableForm(cls, item), list() | tuple() | Mapping():
+                of_items = spec and dataclasses.replace(spec, shape=None, axes=None)  # its shape is the length
+                return self._reporting(cls._loaded_, self, value, item, of_items, path)
             case TupleForm(items), list():
                 raise Unusable(f"{len(items)} items", str(len(value)))
-            case _ if form is ARRAY or (form is ANY and spec is not None and value is not None):
-                return self._as_array(value, spec.dtype if spec else None, path)
+            case _ if form is ARRAY:
+                return read_array(value, spec)
+            case _ if form is ANY:
+                return self._undeclared(value, spec, path)
         return ValueCheck(self.problems).value(value, form, None, path)
+
+    def _dict(self, given: Mapping[Any, Any], keys: Form, item: Form, spec: ArraySpec | None, path: str) -> Any:
+        made = {}
+        for text, value in given.items():
+            key = text if keys is ANY else self.value(text, keys, None, f"{path}[{text!r}]")
+            if key in made:
+                raise Unusable("each key once", f"{text!r}, which is an earlier one written another way")
+            made[key] = self.value(value, item, spec, f"{path}[{text!r}]")
+        return made
+
+    def _undeclared(self, value: Any, spec: ArraySpec | None, path: str) -> Any:
+        """Plain data stays as it is, but for the forms in which `dump` says what a value was."""
+        if is_in_full(value):
+            return read_array(value, spec)
+        if isinstance(value, Mapping) and value.keys() == {"dtype", "value"}:
+            return read_array({"dtype": value["dtype"], "shape": [], "values": value["value"]}, None)[()]
+        if isinstance(value, Mapping) and {"sparse", "shape", "data"} <= value.keys():
+            parts = {key: read_array(part, None) for key, part in value.items() if key not in ("sparse", "shape")}
+            try:
+                return sparse.from_plain_parts(value["sparse"], value["shape"], parts)
+            except (ValueError, TypeError) as error:
+                raise Unusable("a sparse matrix", str(error)) from None
+        if type(value) is dict:
+            return self._dict(value, ANY, ANY, spec, path)
+        if type(value) is list and (spec is None or any(isinstance(item, Mapping) for item in value)):
+            return [self.value(item, ANY, spec, f"{path}[{index}]") for index, item in enumerate(value)]
+        return value if spec is None or value is None or sparse.is_sparse_type(type(value)) else read_array(value, spec)
 
     def _struct(self, cls: Any, given: Mapping[Any, Any], path: str) -> Any:
         known = len(self.problems)
         fields, parameters = schema_of(cls).fields, inspect.signature(cls).parameters
-        for key in given.keys() - parameters.keys():
+        for key in (key for key in given if key not in parameters):
             hint = f" (d{close[1:]})" if (close := did_you_mean(key, parameters)) else ""
             self.problems.append(Problem(f"{path}.{key}", f"a field of {cls.__name__}{hint}", "an unknown key"))
         values = {}
         for name, parameter in parameters.items():
             if name in given:
-                values[name] = self._field(fields.get(name), given[name], f"{path}.{name}")
-            elif parameter.default is parameter.empty and parameter.kind is not parameter.VAR_KEYWORD:
+                values[name] = self.field(fields.get(name), given[name], f"{path}.{name}")
+            elif parameter.default is not parameter.empty or parameter.kind is parameter.VAR_KEYWORD:
+                continue
+            elif name in fields and isinstance(fields[name].form, OptionalForm):
+                values[name] = None  # which TOML has no word for
+            else:
                 self.problems.append(Problem(f"{path}.{name}", "a value", "no such key"))
-        if len(self.problems) > known:
-            return None
-        try:
-            made = cls(**values)
-            check(made)
-        except FieldError as error:
-            self.problems += [p._replace(path=path + p.path.removeprefix(cls.__name__)) for p in error.problems]
-        except ValueError as error:
-            raise Unusable(f"values that {cls.__name__} accepts", str(error)) from error
-        else:
-            return made
+        return None if self.problems[known:] else self._reporting(construct, cls, values, path)
 
-    def _table(self, cls: type[TableBase], item: Form, given: Any, spec: ArraySpec | None, path: str) -> Any:
-        known = len(self.problems)
-        items = [self.value(one, item, spec, f"{path}[{index}]") for index, one in enumerate(given)]
+    def _reporting(self, make: Any, *args: Any) -> Any:
         try:
-            return cls._of_loaded_(items, path) if len(self.problems) == known else None
+            return make(*args)
         except FieldError as error:
             self.problems += error.problems
 
-    def _field(self, field: Field | None, value: Any, path: str) -> Any:
+    def field(self, field: Field | None, value: Any, path: str) -> Any:
         if field is None:  # an InitVar
             return value
-        spec = field.spec if isinstance(field.spec, ArraySpec) else None
-        if spec is None and not _is_ours(field.form):
+        if (form := plain_form(field)) is None:
             return pydantic_support.validated(field.hint, value, path, self.problems)
-        return self.value(value, field.form, spec, path)
-
-    def _as_array(self, value: Any, dtype: np.dtype[Any] | None, path: str) -> Any:
-        if library_of(value) and (not isinstance(value, np.ndarray) or dtype is None or dtype == value.dtype):
-            return value
-        items = np.array(value, dtype=object)
-        if dtype is None:
-            kinds = set(map(type, items.flat))
-            widest = [kind for kind in (complex, float, int, bool) if any(issubclass(k, kind) for k in kinds)]
-            dtype = scalars.dtype_of(widest[0] if widest else float)
-        if not scalars.is_scalar_type(dtype.type):
-            raise Unusable(f"an array of {dtype}", scalars.show_value(value))
-        result = np.empty(items.shape, dtype)
-        for index, item in np.ndenumerate(items):
-            try:
-                if isinstance(item, list | tuple):
-                    raise Unusable("rows of one length", "a ragged list")
-                result[index] = _exactly(item, dtype.type)
-            except Unusable as fault:
-                self.problems.append(fault.at(path + "".join(f"[{i}]" for i in index)))
-                break
-        return result
+        made = self.value(value, form, field.spec if isinstance(field.spec, ArraySpec) else None, path)
+        return _hashable(made) if isinstance(field.spec, StaticSpec) else made
 
 
-def _is_ours(form: Form) -> bool:
-    """Whether it involves a scalar, array or struct. Anything else is left to pydantic."""
-    return any(leaf is not ANY for leaf in leaves(form))
+def _hashable(value: Any) -> Any:
+    return tuple(map(_hashable, value)) if type(value) is list else value
 
 
-def _exactly(value: Any, scalar_type: type) -> Any:
-    narrowed, dtype = scalars.narrow(value, scalar_type), scalars.dtype_of(scalar_type)
-    if isinstance(value, bool) and dtype.kind != "b":
-        raise Unusable(f"a number for {dtype}", repr(value))
-    if (value and not narrowed) or (isinstance(value, int) and int(narrowed.real) != value):
-        raise Unusable(f"a value that {dtype} can hold", f"{scalars.show_value(value)}, which would be {narrowed}")
-    return narrowed
+def _as_choice(value: Any, choices: tuple[Any, ...]) -> Any:
+    """The value of a `Literal` that some text stands for. Anything else as it is."""
+    for choice in () if any(is_choice(value, choice) for choice in choices) else choices:
+        with contextlib.suppress(Unusable):
+            if isinstance(choice, enum.Enum) and read_member(value, type(choice)) is choice:
+                return choice
+            if isinstance(value, str) and type(choice) in (int, bool) and read_number(value, type(choice)) == choice:
+                return choice
+    return value
+
+
+def whole_schema(form: Form, name: str, json_type: dict[str, Any]) -> Any:
+    """A pydantic schema that takes an instance as it is, loads plain data, and dumps to JSON."""
+    write = functools.partial(dumped, form=form, spec=None, path=name)
+    return pydantic_support.plain_schema(functools.partial(loaded, form, name), write, json_type)
 
 
 def pydantic_schema(cls: type, source: Any, handler: Any) -> Any:
-    """Lets a struct be a field of a pydantic model: an instance is taken as it is, and a mapping is loaded."""
-    return pydantic_support.plain_schema(functools.partial(load, cls), {"type": "object", "title": cls.__name__})
-
-
-def table_schema(source: Any) -> Any:
-    """The same for a Table, which is loaded from a list of its items."""
-    return pydantic_support.plain_schema(functools.partial(_loaded, form_of(source), "Table"), {"type": "array"})
+    """For a struct that pydantic cannot fill by itself. Stored pickles of a class name this function."""
+    return whole_schema(InstanceForm(cls), cls.__name__, {"type": "object", "title": cls.__name__})

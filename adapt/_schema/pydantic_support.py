@@ -1,19 +1,20 @@
-"""All that touches pydantic, which is optional and slow to import, and so is imported only inside these functions."""
+"""What adapt asks of pydantic, which is optional and slow to import, and so is imported only inside these functions."""
 
+import contextlib
+import copy
 import dataclasses
 import functools
 from collections.abc import Callable
 from dataclasses import MISSING
 from typing import Annotated, Any
 
-import numpy as np
-
-from adapt._arrays.detect import library_of
-from adapt._errors import FieldError, Problem, Unusable
+from adapt._arrays.detect import library_of, view_of
+from adapt._errors import Problem, Unusable
 from adapt._schema import scalars
-from adapt._schema.table_base import TableBase
+from adapt._schema.plain_values import number_in, write_number
+from adapt._transfer.move import to_host
 
-CONSTRAINTS_KEY = "adapt constraints"
+CONSTRAINTS_KEY, INFO_KEY = "adapt constraints", "adapt field info"
 
 
 def _pydantic(purpose: str) -> Any:
@@ -36,7 +37,8 @@ def as_dataclass_field(info: Any) -> Any:
     """For `dt: f32 = Field(0.1, gt=0)`."""
     default = MISSING if info.is_required() or info.default_factory else info.default
     factory: Any = info.default_factory or MISSING
-    return dataclasses.field(default=default, default_factory=factory, metadata={CONSTRAINTS_KEY: tuple(info.metadata)})
+    metadata = {CONSTRAINTS_KEY: tuple(info.metadata), INFO_KEY: info}
+    return dataclasses.field(default=default, default_factory=factory, metadata=metadata)
 
 
 def _python_type(scalar_type: type) -> Any:
@@ -102,24 +104,66 @@ def _validator(validate: Callable[[Any], Any]) -> Callable[[Any], Any]:
     return checked
 
 
+def serialised(hint: Any, value: Any) -> Any:
+    """Plain data that `validated` turns back into the value. Raises `Unusable` if there is none."""
+    pydantic = _pydantic("to write this value")
+    holder = pydantic.TypeAdapter(tuple[hint], config=pydantic.ConfigDict(arbitrary_types_allowed=True))
+    with contextlib.suppress(ValueError, TypeError):
+        plain = holder.dump_python((value,), mode="json", warnings="error")
+        if holder.validate_python(plain) == (value,):
+            return plain[0]
+    raise Unusable("something that plain data can hold", scalars.show_value(value))
+
+
 def scalar_schema(scalar_type: Any, handler: Any) -> Any:
     """Narrows, lets the field's constraints see the result, and stores the NumPy scalar."""
     from pydantic_core import core_schema
 
-    narrow = _validator(lambda value: _as_written(scalars.narrow(value, scalar_type)))
-    constrained = core_schema.no_info_before_validator_function(narrow, handler(_python_type(scalar_type)))
-    serialization = core_schema.plain_serializer_function_ser_schema(_as_written, when_used="json")
-    return core_schema.no_info_after_validator_function(scalar_type, constrained, serialization=serialization)
+    def narrow(value: Any) -> Any:
+        number = number_in(value, scalars.dtype_of(scalar_type)) if isinstance(value, str) else value
+        return _as_written(scalars.narrow(number, scalar_type))
+
+    constrained = core_schema.no_info_before_validator_function(_validator(narrow), handler(_python_type(scalar_type)))
+    return core_schema.no_info_after_validator_function(
+        scalar_type, constrained, serialization=serialization(write_number)
+    )
 
 
-def plain_schema(validate: Callable[[Any], Any], json_type: dict[str, Any]) -> Any:
+def serialization(write: Callable[[Any], Any]) -> Any:
+    """Writes a value for JSON, and leaves it as it is for Python."""
+    for_json = _validator(write)
+
+    def serialise(value: Any, info: Any) -> Any:
+        return for_json(value) if info.mode_is_json() else value
+
+    return {"type": "function-plain", "function": serialise, "info_arg": True}
+
+
+def plain_schema(validate: Callable[[Any], Any], write: Callable[[Any], Any], json_type: dict[str, Any]) -> Any:
     """The schema of a type that `validate` alone decides on. Written out, so as not to import pydantic."""
     return {
         "type": "function-plain",
         "function": {"type": "no-info", "function": _validator(validate)},
-        "serialization": {"type": "function-plain", "function": _plain_data, "when_used": "json"},
-        "metadata": {"pydantic_js_functions": [lambda schema, handler: dict(json_type)]},
+        "serialization": serialization(write),
+        "metadata": {"pydantic_js_functions": [lambda schema, handler: copy.deepcopy(json_type)]},
     }
+
+
+class LazySchema(dict[str, Any]):
+    """The schema of a class, which is made when pydantic first looks into it."""
+
+    def __init__(self, cls: type) -> None:
+        self._cls = cls
+
+    def __missing__(self, key: str) -> Any:
+        if self:
+            raise KeyError(key)
+        schema = _pydantic("which has asked for this").TypeAdapter(self._cls).core_schema
+        # pydantic unpacks this kind of schema, and so keeps only plain dicts.
+        self.update(
+            schema if schema["type"] == "definitions" else {"type": "definitions", "schema": schema, "definitions": []}
+        )
+        return self[key]
 
 
 def any_array(value: Any) -> Any:
@@ -129,15 +173,5 @@ def any_array(value: Any) -> Any:
     return value
 
 
-def _plain_data(value: Any) -> Any:
-    if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
-    if library_of(value):
-        raise FieldError.at("JSON", 'NumPy arrays (use adapt(obj, to="cpu"))', type(value).__name__)
-    if dataclasses.is_dataclass(value):
-        return {
-            field.name: _plain_data(getattr(value, field.name)) for field in dataclasses.fields(value) if field.init
-        }
-    if isinstance(value, dict):
-        return {key: _plain_data(item) for key, item in value.items()}
-    return [_plain_data(item) for item in value] if isinstance(value, tuple | list | TableBase) else value
+def array_as_lists(value: Any) -> Any:
+    return to_host(view_of(value), "an array", None).tolist()

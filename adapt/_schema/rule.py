@@ -9,7 +9,7 @@ import numpy as np
 
 from adapt._schema import classes
 from adapt._schema.annotations import Array, DeviceArray
-from adapt._schema.hints import resolve, unwrap
+from adapt._schema.hints import is_jaxtypings, resolve, unwrap
 from adapt._tree.sparse import is_sparse_type
 
 ARRAY_PROTOCOLS = ("__array__", "__array_interface__", "__cuda_array_interface__", "__dlpack__")
@@ -67,7 +67,10 @@ def judge(hint: Any, allowed: tuple[Any, ...], seen: tuple[Any, ...] = ()) -> Ve
     if any(hint is outer for outer in seen):  # a recursive alias
         return None
     seen = (*seen, hint)
-    hint, _ = unwrap(hint)
+    hint, metadata = unwrap(hint)
+    if any(map(is_jaxtypings, metadata)):
+        # It has put a type parameter's bound in the place of the parameter.
+        hint = next((p for p in allowed if getattr(p, "__bound__", None) is hint), hint)
     if isinstance(hint, TypeVar):
         return _judge_parameter(hint, allowed)
     origin, args = classes.origin_and_args(hint)

@@ -13,12 +13,14 @@ import numpy as np
 
 from adapt._arrays.view import NUMBER_CODES
 from adapt._errors import Unusable
+from adapt._schema.dtypes import real
 
 PYTHON_DTYPES: dict[type, np.dtype[Any]] = {
     bool: np.dtype(np.bool_),
     int: np.dtype(np.int64),
     float: np.dtype(np.float64),
     complex: np.dtype(np.complex128),
+    real: np.dtype(np.float64),
 }
 _OF_VALUES = {*sys.stdlib_module_names, "numpy"}
 _NUMPY_TYPES = frozenset(np.dtype(code).type for code in NUMBER_CODES)

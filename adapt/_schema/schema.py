@@ -2,13 +2,14 @@
 
 import weakref
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
+from adapt._errors import StructDefinitionError, Unusable
 from adapt._memo import per_class
-from adapt._schema import classes, hints, rule
-from adapt._schema.forms import ANY, Form, form_of
+from adapt._schema import classes, declarations, hints, rule
+from adapt._schema.forms import ANY, DEEPEST_HINT, Form, form_of, leaves
 from adapt._schema.report import Breach, definition_error
-from adapt._schema.specifiers import HostSpec, Spec, StaticSpec
+from adapt._schema.specifiers import ArraySpec, HostSpec, Spec, StaticSpec
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def schema_of(cls: type) -> Schema:
     if breaches:
         raise definition_error(origin, breaches)
     _sound.add(cls)
-    statics, on_the_host = classes.fields_declared(origin, StaticSpec), classes.fields_declared(origin, HostSpec)
+    statics, on_the_host = (declarations.fields_declared(origin, kind) for kind in (StaticSpec, HostSpec))
     return Schema({field.name: field for field in fields}, classes.is_frozen(cls), statics, statics + on_the_host)
 
 
@@ -51,12 +52,13 @@ _sound: weakref.WeakSet[type] = weakref.WeakSet()
 
 def _examine(cls: type, path: str, seen: set[type]) -> tuple[list[Field], list[Breach]]:
     fields, breaches = [], []
-    for name, spec, constraints in classes.declared_fields(cls):
-        owner = next(base for base in cls.__mro__ if classes.is_struct_class(base) and name in hints.annotations(base))
+    for name, default, constraints in classes.declared_fields(cls):
+        owner, where = declarations.owner_of(cls, name), f"{path}.{name}"
+        written = _hint_or_any(owner, name)
+        spec = default if isinstance(default, HostSpec) else _spec(written, default, where)
         if isinstance(spec, HostSpec):
-            fields.append(Field(name, _host_hint(owner, name), ANY, spec))
+            fields.append(Field(name, written, ANY, spec))
             continue
-        where = f"{path}.{name}"
         try:
             declared = hints.field_hint(owner, name)
             verdict = rule.judge(declared, classes.parameters(owner))
@@ -75,6 +77,8 @@ def _examine(cls: type, path: str, seen: set[type]) -> tuple[list[Field], list[B
         if verdict:
             breaches.append(Breach(where, cls, name, rule.show(hint), verdict))
             continue
+        if hint is not declared and _spec(hint, default, where) != spec:  # a base's argument has brought one
+            raise StructDefinitionError.at(where, declarations.ONE_SPECIFIER, declarations.OUT_OF_REACH)
         for inner in structs_in(hint):
             if inner not in seen and inner not in _sound:
                 seen.add(inner)
@@ -83,7 +87,14 @@ def _examine(cls: type, path: str, seen: set[type]) -> tuple[list[Field], list[B
     return fields, breaches
 
 
-def _host_hint(owner: type, name: str) -> Any:
+def _spec(hint: Any, default: Spec | None, path: str) -> Spec | None:
+    try:
+        return declarations.spec_of(hint, default)
+    except Unusable as fault:
+        raise StructDefinitionError.of([fault.at(path)]) from None
+
+
+def _hint_or_any(owner: type, name: str) -> Any:
     try:
         return hints.field_hint(owner, name)
     except hints.UNRESOLVED:
@@ -103,3 +114,24 @@ def structs_in(hint: Any, seen: frozenset[int] = frozenset()) -> list[type]:
         return []
     inner = [cls for arg in args for cls in structs_in(arg, seen | {id(hint)})]
     return [origin, *inner] if classes.is_struct_class(origin) else inner
+
+
+def plain_form(field: Field) -> Form | None:
+    """The form by which `load` and `dump` go. None for a type that is left to pydantic, such as a path or a date."""
+    form = field.form
+    if isinstance(field.spec, HostSpec):
+        try:
+            form = form_of(field.hint) if all(map(schema_of, structs_in(field.hint))) else ANY
+        except StructDefinitionError:  # it may hold any dataclass
+            return None
+    is_ours = isinstance(field.spec, ArraySpec) or any(leaf is not ANY for leaf in leaves(form))
+    return form if is_ours or _says_nothing(field.hint) else None
+
+
+def _says_nothing(hint: Any, depth: int = 0) -> bool:
+    """Whether it is `Any` or a type parameter, alone or in plain containers and unions."""
+    bare = hints.unwrap(hint)[0]
+    origin, args = classes.origin_and_args(bare)
+    if depth < DEEPEST_HINT and (origin in (tuple, list, dict) or rule.is_union(bare)):
+        return any(_says_nothing(arg, depth + 1) for arg in args)
+    return bare is Any or bare is object or isinstance(bare, TypeVar)

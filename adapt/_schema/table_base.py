@@ -23,11 +23,19 @@ class TableBase:
         """That of its items if they are arrays, or else the name of their class."""
         raise NotImplementedError
 
+    def _role_of_(self, key: Any, outer: Any) -> Any:
+        """The `Role` of one of its children, given its own."""
+        raise NotImplementedError
+
     def _problems_(self, path: str) -> list[Problem]:
         """The columns that no longer fit: they may have been exchanged, or resized in place."""
         raise NotImplementedError
 
     @classmethod
-    def _of_loaded_(cls, items: list[Any], path: str) -> Any:
-        """A Table of some items, which is ragged only if it must be."""
+    def _loaded_(cls, loader: Any, plain: Any, item: Any, spec: Any, path: str) -> Any:
+        """A Table from plain data. `item` is the form of its items, and `spec` the `array()` of its field."""
+        raise NotImplementedError
+
+    def _dumped_(self, dumper: Any, item: Any, spec: Any, path: str) -> Any:
+        """The inverse."""
         raise NotImplementedError

@@ -1,16 +1,21 @@
 """Checks a struct's values against its declaration: dtype, rank, named sizes and scalar range."""
 
+import numbers
 import sys
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+
 from adapt._arrays.detect import library_of, summary
 from adapt._arrays.library import ArrayLibrary
-from adapt._errors import Problem, Unusable
-from adapt._schema import scalars
+from adapt._errors import Problem, Unusable, did_you_mean
+from adapt._schema import dtypes, scalars
+from adapt._schema.dtypes import Dtype, real
 from adapt._schema.forms import (
     ANY,
     ARRAY,
+    ChoiceForm,
     Form,
     InstanceForm,
     ItemsForm,
@@ -33,8 +38,10 @@ UNSET: Any = object()
 class ValueCheck:
     """Follows one struct's values and their forms together. Gathers `problems` instead of stopping at the first."""
 
-    def __init__(self, problems: list[Problem]) -> None:
-        self.problems = problems
+    def __init__(self, problems: list[Problem], precision: Dtype | None = None) -> None:
+        """With a `precision`, scalars become what a kernel with `real` arrays sees. No declared one stays a float."""
+        self.problems, self.precision = problems, precision
+        self._scalar_types: dict[type, type] = {} if precision is None else {real: precision.type, float: np.float64}
         self._sizes: dict[str, tuple[int, str]] = {}
 
     def value(self, value: Any, form: Form, spec: ArraySpec | None, path: str) -> Any:
@@ -52,9 +59,10 @@ class ValueCheck:
             value = getattr(obj, name, UNSET)
             if value is not UNSET and not isinstance(field.spec, HostSpec):
                 spec = field.spec if isinstance(field.spec, ArraySpec) else None
-                value = self.value(value, field.form, spec, f"{path}.{name}")
                 if isinstance(field.spec, StaticSpec):
-                    self._constant(value, f"{path}.{name}")
+                    value = self.constant(value, field.form, f"{path}.{name}")
+                else:
+                    value = self.value(value, field.form, spec, f"{path}.{name}")
             values[name] = value
         return values
 
@@ -62,9 +70,11 @@ class ValueCheck:
         """What the value becomes. Raises `Unusable` if it does not fit."""
         match form:
             case ScalarForm():
-                value = scalars.narrow(value, form.type)
+                value = scalars.narrow(value, self._scalar_types.get(form.type, form.type))
                 if form.check:
                     form.check(value)
+            case ChoiceForm():
+                return self._choice(value, form, spec, path)
             case OptionalForm(inner):
                 return None if value is None else self._value(value, inner, spec, path)
             case InstanceForm(cls):
@@ -100,6 +110,19 @@ class ValueCheck:
                     raise Unusable(f"an array{hint}", scalars.show_value(value))
         return value
 
+    def _choice(self, value: Any, form: ChoiceForm, spec: ArraySpec | None, path: str) -> Any:
+        if any(is_choice(value, choice) for choice in form.values):
+            return value
+        for other in form.others:
+            known = len(self.problems)
+            result = self.value(value, other, spec, path)
+            if len(self.problems) == known:
+                return result
+            del self.problems[known:]
+        expected = f"one of {', '.join(map(repr, form.values))}" + ", or a value of its other type" * bool(form.others)
+        hint = f" (d{close[1:]})" if isinstance(value, str) and (close := did_you_mean(value, form.values)) else ""
+        raise Unusable(expected + hint, scalars.show_value(value))
+
     def _items(self, value: Any, forms: tuple[Form, ...], spec: ArraySpec | None, path: str) -> Any:
         pairs = value.items() if isinstance(value, dict) else enumerate(value)
         checked = [
@@ -114,13 +137,11 @@ class ValueCheck:
         if spec is None or (spec.dtype is None and spec.axes is None):
             return
         shape, dtype = library.shape_and_dtype(value)
-        if spec.dtype is not None and (isinstance(dtype, str) or dtype.newbyteorder("=") != spec.dtype):
+        if not dtypes.fits(dtype, spec.dtype):
             self.problems.append(Problem(path, f"dtype {spec.dtype}", str(dtype)))
-        if spec.axes is None:
-            return
-        if len(shape) != len(spec.axes):
-            raise Unusable(f'shape "{spec.shape}", of rank {len(spec.axes)}', summary(value, library))
-        for size, (name, offset) in zip(shape, spec.axes, strict=True):
+        if (axes := spec.axes_of_rank(len(shape))) is None:
+            raise Unusable(spec.show_shape(), summary(value, library))
+        for size, (name, offset) in zip(shape, axes, strict=True):
             if name == "_":
                 continue
             known, source = self._sizes.setdefault(name, (max(size - offset, 0), path)) if name else (0, "")
@@ -128,7 +149,9 @@ class ValueCheck:
                 because = f" with {name} = {known} from {source}" if name else ""
                 raise Unusable(f'shape "{spec.shape}"{because}', summary(value, library))
 
-    def _constant(self, value: Any, path: str) -> None:
+    def constant(self, value: Any, form: Form, path: str) -> Any:
+        """A `static()` value. Its floats stay Python's whatever the precision, as those of a global do."""
+        value = ValueCheck(self.problems).value(value, form, None, path)
         try:
             scalars.constant_key(value)
             usable = library_of(value) is None
@@ -136,6 +159,15 @@ class ValueCheck:
             usable = False
         if not usable:
             self.problems.append(Problem(path, "a hashable constant for static()", scalars.show_value(value)))
+        return value
+
+
+def is_choice(value: Any, choice: Any) -> bool:
+    """Whether it is that value of a `Literal`. True is not 1 there, but NumPy's 1 is."""
+    if isinstance(value, bool | np.bool_) or isinstance(choice, bool):
+        return isinstance(value, bool | np.bool_) and isinstance(choice, bool) and bool(value) is choice
+    kind: type = numbers.Integral if type(choice) is int else type(choice)
+    return isinstance(value, kind) and bool(value == choice)
 
 
 class _Tables(ArrayLibrary):

@@ -6,10 +6,12 @@
     stacking    columns from a list of items
     wrapping    columns from the user's own arrays
     checking    whether columns fit each other and their class's declarations
+    reals       the precision of its `real` scalars
     items       reading and writing one item on the host
     selecting   slices, and copies of some of the items
     arrays      the few things that are done to a column's array, whatever its library and device
     pickling    the columns as they are stored
+    plain       the columns as `dump` writes them
     for_kernel  the flat form that a kernel receives
 
 No pointer is ever stored in a column, so a Table moves, pickles and launches as any other container of arrays does.

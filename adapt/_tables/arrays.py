@@ -1,13 +1,12 @@
 """The few things that are done to a column's array, whatever its library and device."""
 
-import dataclasses
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from adapt._arrays.detect import library_of, view_of
-from adapt._arrays.libraries.numpy_arrays import NUMPY
+from adapt._arrays.libraries.numpy_arrays import picked
 from adapt._arrays.view import View
 from adapt._cuda.streams import Stream
 from adapt._errors import FieldError, Unusable
@@ -42,13 +41,7 @@ def part_of(array: Any, pick: Callable[[Any], Any], path: str) -> Any:
     if view.library is not home.library:
         (array,) = move([array], [view], [path], home, None, copy=False)
         return part_of(array, pick, path)
-    # NumPy only works out addresses here, so they may be a GPU's.
-    picked = pick(NUMPY.wrap(view))
-    ptr, extent = (picked.ctypes.data, view.extent) if picked.size else (0, None)
-    part = dataclasses.replace(
-        view, ptr=ptr, shape=picked.shape, strides=picked.strides, dtype=picked.dtype, extent=extent
-    )
-    return home.library.wrap(part, None if view.stream is None else Stream(view.stream, array))
+    return home.library.wrap(picked(view, pick), None if view.stream is None else Stream(view.stream, array))
 
 
 def home_of(column: Column, path: str) -> Target:

@@ -1,6 +1,7 @@
 """Whether columns fit each other and the declarations of their class. It reads no element of an array on a GPU."""
 
 import enum
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,12 @@ from adapt._arrays.libraries.numpy_arrays import NUMPY
 from adapt._arrays.view import View
 from adapt._cuda.devices import HOST
 from adapt._errors import FieldError, Problem, Unusable
-from adapt._schema import classes, scalars
+from adapt._schema import classes, dtypes, precision, scalars
+from adapt._schema.dtypes import real
 from adapt._schema.forms import (
     ANY,
     ARRAY,
+    ChoiceForm,
     Form,
     InstanceForm,
     ItemsForm,
@@ -27,7 +30,7 @@ from adapt._schema.forms import (
 )
 from adapt._schema.schema import schema_of
 from adapt._schema.specifiers import ArraySpec, Spec, StaticSpec
-from adapt._schema.values import is_kind_of
+from adapt._schema.values import ValueCheck, is_kind_of
 from adapt._tables.columns import Arrays, Column, Fields, Numbers, Objects, Ragged, Same
 from adapt._tree.objects import attributes
 from adapt._tree.paths import step
@@ -73,6 +76,16 @@ def stray_members(cls: Any, view: View, path: str) -> list[Problem]:
     return []
 
 
+def stray_choices(form: Form, values: Iterable[Any], path: Callable[[int], str]) -> list[Problem]:
+    """The first of some values that its `Literal` does not allow."""
+    problems: list[Problem] = []
+    for index, value in enumerate(values if isinstance(form, ChoiceForm) else ()):
+        ValueCheck(problems).value(value, form, None, path(index))
+        if problems:
+            break
+    return problems
+
+
 def _holds_members(dtype: np.dtype[Any], cls: type) -> bool:
     """Any integers will do, if they can hold every member."""
     if enum_codes.dtype_of(cls).kind == "f" or dtype.kind not in "iu":
@@ -85,7 +98,7 @@ def _holds_members(dtype: np.dtype[Any], cls: type) -> bool:
 def problems_of(column: Column, length: int, path: str) -> list[Problem]:
     check = _ColumnCheck(length, path)
     check.column(column, ANY, None, "", {})
-    return check.problems
+    return check.problems + precision.mixture(check.precisions)
 
 
 _Sizes = dict[str, tuple[Any, str]]
@@ -95,6 +108,7 @@ _Sizes = dict[str, tuple[Any, str]]
 class _ColumnCheck:
     def __init__(self, length: int, path: str) -> None:
         self.problems: list[Problem] = []
+        self.precisions: precision.Precisions = {}
         self._length, self._root = length, path
 
     def column(self, column: Column, form: Form, spec: Spec | None, suffix: str, sizes: _Sizes) -> None:
@@ -118,6 +132,8 @@ class _ColumnCheck:
                 shape, dtype = _shape_and_dtype(data)
                 self._require_length(shape)
                 _check_numbers(shape, dtype, cls)
+                if cls is real:
+                    self.precisions.setdefault(dtype.newbyteorder("="), self._root + suffix)
             case Arrays(data):
                 shape, dtype = _shape_and_dtype(data)
                 self._require_length(shape)
@@ -141,11 +157,13 @@ class _ColumnCheck:
         """Each size in `shape` is one number for all items, or an array with one for each."""
         if not isinstance(spec, ArraySpec):
             return
-        if spec.dtype is not None and (isinstance(dtype, str) or dtype.newbyteorder("=") != spec.dtype):
+        if not dtypes.fits(dtype, spec.dtype):
             raise Unusable(f"dtype {spec.dtype}", str(dtype))
-        if spec.axes is not None and len(shape) != len(spec.axes):
-            raise Unusable(f'items of shape "{spec.shape}", of rank {len(spec.axes)}', f"items of rank {len(shape)}")
-        for size, (name, offset) in zip(shape, spec.axes or (), strict=False):
+        if dtypes.is_real(spec.dtype):
+            self.precisions.setdefault(dtype.newbyteorder("="), self._root + suffix)
+        if (axes := spec.axes_of_rank(len(shape))) is None:
+            raise Unusable(f"items of {spec.show_shape()}", f"items of rank {len(shape)}")
+        for size, (name, offset) in zip(shape, axes, strict=True):
             if name == "_":
                 continue
             known, source = sizes.setdefault(name, (np.maximum(size - offset, 0), suffix)) if name else (0, "")
@@ -172,8 +190,8 @@ def _check_numbers(shape: tuple[int, ...], dtype: Any, cls: type | None) -> None
     if isinstance(cls, enum.EnumType):
         if isinstance(dtype, str) or not _holds_members(dtype, cls):
             raise Unusable(f"numbers that can stand for each {cls.__name__}", f"dtype {dtype}")
-    elif cls and (isinstance(dtype, str) or dtype.newbyteorder("=") != scalars.dtype_of(cls)):
-        raise Unusable(f"dtype {scalars.dtype_of(cls)}", str(dtype))
+    elif cls and not dtypes.fits(dtype, declared := dtypes.parse(cls)):
+        raise Unusable(f"dtype {declared}", str(dtype))
 
 
 def _fits(column: Column, form: Form) -> bool:
@@ -188,7 +206,7 @@ def _fits(column: Column, form: Form) -> bool:
             return container is not tuple
         case ScalarForm(), Numbers(_, own):
             return not isinstance(own, enum.EnumType)
-    return form is ANY or (form is ARRAY and isinstance(column, Arrays | Ragged))
+    return form is ANY or isinstance(form, ChoiceForm) or (form is ARRAY and isinstance(column, Arrays | Ragged))
 
 
 def _wanted(form: Form) -> str:

@@ -11,7 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from adapt._tree.paths import Suffix, step
+from adapt._tree.paths import Attribute, Suffix, step
+
+DATA, PLACES = Attribute("data"), Attribute("places")
+"""The children of a Table of arrays. No path that a user writes has such a key, so `swap` cannot part the two."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,13 +6,9 @@ from typing import Any
 from adapt._arrays.detect import view_of
 from adapt._errors import Unusable
 from adapt._tables import columns
-from adapt._tables.columns import Arrays, Column, Fields, Numbers, Objects, Ragged, Same
+from adapt._tables.columns import DATA, PLACES, Arrays, Column, Fields, Numbers, Objects, Ragged, Same
 from adapt._tables.table import Table, table_of
-from adapt._tree.paths import Attribute
 from adapt._tree.registry import Container, register
-
-# No path that a user writes has such a key, so `swap` cannot part an array from its places.
-_DATA, _PLACES = Attribute("data"), Attribute("places")
 
 
 def _split(table: Table[Any]) -> tuple[dict[Any, Any], Any]:
@@ -24,9 +20,9 @@ def _split(table: Table[Any]) -> tuple[dict[Any, Any], Any]:
                     is_table = isinstance(column, Fields | Ragged)
                     children[key] = table_of(column, len(table)) if is_table else column.data  # type: ignore[union-attr]
         case Ragged(data, places):
-            children = {_DATA: data, _PLACES: places}
+            children = {DATA: data, PLACES: places}
         case Arrays(data):
-            children = {_DATA: data}
+            children = {DATA: data}
     return children, (table, children)
 
 
@@ -38,9 +34,9 @@ def _join(children: dict[Any, Any], origin: tuple[Table[Any], dict[Any, Any]]) -
     if isinstance(old, Fields):
         new = Fields(old.cls, old.columns | {key: _column(child, old.columns[key]) for key, child in children.items()})
     elif isinstance(old, Ragged):
-        new = replace(old, data=children[_DATA], places=children[_PLACES])
+        new = replace(old, data=children[DATA], places=children[PLACES])
     elif isinstance(old, Arrays):
-        new = Arrays(children[_DATA])
+        new = Arrays(children[DATA])
     if any(isinstance(leaf, Objects) for leaf in columns.leaves(new).values()) and not _addresses(old) & _addresses(
         new
     ):
@@ -57,10 +53,10 @@ def _column(child: Any, old: Column) -> Column:
 
 def _addresses(column: Column) -> set[tuple[int, int]]:
     found = set()
-    for array in columns.arrays_of(column).values():
+    for leaf in columns.leaves(column).values():
         try:
-            view = view_of(array)
-        except Unusable:  # a target of the user's may give anything
+            view = view_of(leaf.data if isinstance(leaf, Numbers | Arrays | Ragged) else None)
+        except Unusable:  # it has no array, or a target of the user's has given something else
             continue
         found.add((view.device, view.ptr))
     return found

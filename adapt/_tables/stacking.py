@@ -14,6 +14,7 @@ from adapt._arrays.detect import library_of
 from adapt._cuda.devices import HOST, device_name
 from adapt._errors import FieldError, Problem, Unusable
 from adapt._schema import classes, scalars
+from adapt._schema.dtypes import real
 from adapt._schema.forms import ANY, ARRAY, Form, ScalarForm, forms_of_items, without_none
 from adapt._schema.schema import schema_of
 from adapt._schema.specifiers import ArraySpec, HostSpec, Spec, StaticSpec
@@ -54,6 +55,8 @@ class Stacker:
             self._agree(values, suffix, lambda value: "None" if value is None else "a value", _OPTIONAL)
             return Same(self._checked(values, 0, form, suffix))
         form = without_none(form)
+        if problems := checking.stray_choices(form, values, lambda index: self._path(index, suffix)):
+            raise FieldError.of(problems)
         if isinstance(form, ScalarForm):
             return self._numbers(values, kinds, form, suffix)
         if library_of(first) or form is ARRAY:
@@ -110,7 +113,7 @@ class Stacker:
 
     def _numbers(self, values: list[Any], kinds: set[type], form: ScalarForm, suffix: str) -> Numbers:
         dtype = scalars.dtype_of(form.type)
-        if kinds == {form.type} and not form.check:
+        if kinds == {float if form.type is real else form.type} and not form.check:
             try:
                 return Numbers(np.fromiter(values, dtype, len(values)), form.type)
             except OverflowError:
@@ -156,8 +159,8 @@ class Stacker:
         if len(dtypes) > 1:
             self._agree(values, suffix, lambda x: x.dtype.newbyteorder("="), show=lambda x: f"dtype {x.dtype}")
         ndim = self._agree(values, suffix, operator.attrgetter("ndim"), show=lambda x: f"an array of rank {x.ndim}")
-        axes = spec.axes if isinstance(spec, ArraySpec) else None
-        may_vary = ndim and (axes is None or any(axis.name for axis in axes))
+        axes = spec.axes_of_rank(ndim) if isinstance(spec, ArraySpec) else None
+        may_vary = any(axis.name for axis in axes) if axes is not None else bool(ndim)
         if not (self._ragged and may_vary):
             shape = self._agree(values, suffix, operator.attrgetter("shape"), _RAGGED * may_vary, _a_shape)
         data = np.concatenate(values, axis=None, dtype=values[0].dtype.newbyteorder("="))

@@ -10,10 +10,15 @@ from adapt._arrays.detect import library_of
 from adapt._errors import FieldError, Problem, StructDefinitionError, did_you_mean
 from adapt._schema import classes, loading, scalars
 from adapt._schema.annotations import Array
+from adapt._schema.dumping import Dumper
 from adapt._schema.dunders import Frozen
+from adapt._schema.forms import Form, InstanceForm, form_of
+from adapt._schema.loading import Loader
+from adapt._schema.roles import Role
+from adapt._schema.specifiers import ArraySpec
 from adapt._schema.table_base import TableBase
-from adapt._tables import arrays, checking, for_kernel, items, pickling, selecting, stacking, wrapping
-from adapt._tables.columns import Arrays, Column, Fields, Ragged, Same
+from adapt._tables import arrays, checking, for_kernel, items, pickling, plain, reals, selecting, stacking, wrapping
+from adapt._tables.columns import PLACES, Arrays, Column, Fields, Ragged, Same
 from adapt._transfer.targets import HOST_TARGET
 from adapt._tree.paths import Suffix
 
@@ -49,10 +54,7 @@ class Table(TableBase, Generic[T]):
         if not classes.is_struct_class(origin):
             fix = "For a Table of arrays, use stack()."
             raise StructDefinitionError.at("Table()", "a struct class", scalars.show_value(cls), fix)
-        column, length = wrapping.wrap(origin, columns, origin.__name__)
-        if problems := checking.problems_of(column, length, origin.__name__):
-            raise FieldError.of(problems)
-        vars(self).update(vars(table_of(column, length)))
+        vars(self).update(vars(_wrapped(InstanceForm(origin), columns, origin.__name__)))
 
     def __len__(self) -> int:
         return self._length_
@@ -114,7 +116,7 @@ class Table(TableBase, Generic[T]):
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
-        return loading.table_schema(source)
+        return loading.whole_schema(form_of(source), "Table", {"anyOf": [{"type": "array"}, {"type": "object"}]})
 
     @functools.cached_property
     def _name_(self) -> str:
@@ -129,15 +131,41 @@ class Table(TableBase, Generic[T]):
             return library.shape_and_dtype(self._column_.data)[1]
         return self._name_
 
+    def _role_of_(self, key: Any, outer: Role) -> Role:
+        if isinstance(self._column_, Fields):
+            return reals.role_of_column(self._column_, key, outer)
+        return Role(None, True, True) if key == PLACES else outer
+
     def _problems_(self, path: str) -> list[Problem]:
         return checking.problems_of(self._column_, self._length_, path)
 
     @classmethod
-    def _of_loaded_(cls, items: list[Any], path: str) -> Any:
+    def _loaded_(cls, loader: Loader, given: Any, item: Form, spec: ArraySpec | None, path: str) -> Any:
+        known, ragged = len(loader.problems), functools.partial(_stacked, ragged=True, layout="columns")
+        if isinstance(given, Mapping):
+            if given.keys() != {plain.COLUMNS}:
+                raise FieldError.at(path, "a list of items", "a mapping")
+            read = plain.read(loader, given[plain.COLUMNS], item, None, path, ragged)
+            return None if loader.problems[known:] else _wrapped(item, read, path)
+        values = [loader.value(one, item, spec, f"{path}[{index}]") for index, one in enumerate(given)]
         try:
-            return _stacked(items, path, ragged=False, layout="columns")
+            return None if loader.problems[known:] else _stacked(values, path, ragged=False, layout="columns")
         except FieldError:
-            return _stacked(items, path, ragged=True, layout="columns")
+            return ragged(values, path)
+
+    def _dumped_(self, dumper: Dumper, item: Form | None, spec: ArraySpec | None, path: str) -> Any:
+        column = selecting.copied_to_host(self._column_, np.arange(self._length_), path)
+        if plain.needs_columns(column, self._length_):
+            return {plain.COLUMNS: plain.write(dumper, column, None, path)}
+        on_host = table_of(column, self._length_)
+        return [dumper.value(one, item, spec, f"{path}[{index}]") for index, one in enumerate(on_host)]
+
+
+def _wrapped(item: Form, given: Any, path: str) -> Table[Any]:
+    column, length = wrapping.wrap(item, given, path)
+    if problems := checking.problems_of(column, length, path):
+        raise FieldError.of(problems)
+    return table_of(column, length)
 
 
 def table_of(column: Column, length: int) -> Table[Any]:
@@ -185,7 +213,7 @@ def _stacked(values: list[Any], path: str, ragged: bool, layout: str) -> Table[A
     if not (classes.is_struct_class(type(first)) or isinstance(first, tuple) or library_of(first)):
         raise FieldError.at(f"{path}[0]", "a struct or an array", scalars.show_value(first))
     stacker = stacking.Stacker(path, ragged)
-    column = stacker.column(values)
+    column = reals.with_scalars_like_arrays(stacker.column(values), path)
     if problems := checking.problems_of(column, len(values), path):
         raise FieldError.of(problems)
     if layout == "records":

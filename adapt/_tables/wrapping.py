@@ -13,6 +13,7 @@ from adapt._schema import classes, scalars
 from adapt._schema.forms import (
     ANY,
     ARRAY,
+    ChoiceForm,
     Form,
     InstanceForm,
     ItemsForm,
@@ -25,7 +26,7 @@ from adapt._schema.schema import Field, schema_of
 from adapt._schema.specifiers import ArraySpec, HostSpec, Spec, StaticSpec
 from adapt._schema.table_base import TableBase
 from adapt._schema.values import ValueCheck
-from adapt._tables import arrays, checking, columns, selecting
+from adapt._tables import arrays, checking, columns, reals, selecting
 from adapt._tables.columns import Arrays, Column, Fields, Numbers, Objects, Same
 from adapt._tables.stacking import Stacker
 
@@ -37,10 +38,10 @@ class _LeftOut(NamedTuple):
     default: Callable[[], Any]
 
 
-def wrap(cls: type, given: Any, path: str) -> tuple[Column, int]:
-    """The columns of a Table of `cls`, and its length."""
+def wrap(item: Form, given: Any, path: str) -> tuple[Column, int]:
+    """The columns of a Table of such items, and its length."""
     wrapper = _Wrapper()
-    column = wrapper.column(given, InstanceForm(cls), None, path)
+    column = wrapper.column(given, item, None, path)
     if not wrapper.problems and wrapper.length is None:
         wrapper.problems.append(Problem(path, "at least one column, to give the length", "none"))
     if wrapper.problems:
@@ -55,7 +56,8 @@ def wrap(cls: type, given: Any, path: str) -> tuple[Column, int]:
         one = Stacker(path, ragged=False).column([leaf.default()], leaf.field.form, leaf.field.spec, suffix)
         return arrays.moved(selecting.copied_to_host(one, np.zeros(length, np.int64), path), home, path + suffix)
 
-    return columns.mapped(column, filled), length
+    made = columns.mapped(column, filled)
+    return reals.with_defaults_alike(made, column, path), length
 
 
 class _Wrapper:
@@ -82,7 +84,10 @@ class _Wrapper:
         if isinstance(form, TupleForm | ItemsForm) and getattr(form, "container", tuple) is tuple:
             return self._tuple(given, form, spec, path)
         is_text = isinstance(given, np.ndarray) and given.dtype.kind in "OUST"
-        if (is_text or not library_of(given)) and spec is None and (form is ANY or isinstance(form, ItemsForm)):
+        if isinstance(given, list | tuple | np.ndarray) and getattr(given, "ndim", 1) == 1:
+            self.problems += checking.stray_choices(form, given, lambda index: f"{path}[{index}]")
+        may_be_objects = form is ANY or isinstance(form, ItemsForm | ChoiceForm)
+        if (is_text or not library_of(given)) and spec is None and may_be_objects:
             return self._undeclared(given, path)
         if not library_of(given):
             return self._refuse(path, "an array with an element for each item", given)

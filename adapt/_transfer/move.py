@@ -16,8 +16,6 @@ from adapt._transfer import overlap
 from adapt._transfer.targets import HOST_TARGET, Target
 from adapt._transfer.transfer import home_stream, transfer
 
-_OVERLAP_EFFORT: Any = 100_000  # NumPy's stubs admit only 0 and -1
-
 
 def move(
     arrays: Sequence[Any],
@@ -85,23 +83,13 @@ def _awkward(views: Sequence[View], paths: Sequence[str], target: Target) -> set
             problems.append(fault.at(paths[index]))
     for group in overlap.groups(views, range(len(views))) if awkward else ():
         for index in awkward.intersection(group.members):
-            other = next((i for i in group.members if i != index and _aliases(views[index], views[i])), None)
+            other = next((i for i in group.members if i != index and overlap.aliases(views[index], views[i])), None)
             if other is not None:
                 got = f"one that must be copied alone, and shares writable memory with {paths[other]}"
                 problems.append(Problem(paths[index], "an aligned, native view that the target can express", got))
     if problems:
         raise FieldError.of(problems)
     return awkward
-
-
-def _aliases(a: View, b: View) -> bool:
-    if a.readonly and b.readonly:
-        return False
-    try:
-        # Only addresses are compared, so these may be a GPU's.
-        return bool(np.shares_memory(NUMPY.wrap(a), NUMPY.wrap(b), max_work=_OVERLAP_EFFORT))
-    except np.exceptions.TooHardError:
-        return True
 
 
 def to_host(view: View, path: str, stream: Stream | None) -> np.ndarray[Any, Any]:

@@ -1,9 +1,15 @@
 """Finds the views that share memory, in O(n log n)."""
 
+import itertools
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from adapt._arrays.libraries.numpy_arrays import NUMPY
 from adapt._arrays.view import View
+
+_EFFORT: Any = 100_000  # NumPy's stubs admit only 0 and -1
 
 
 class Group(NamedTuple):
@@ -30,6 +36,46 @@ def groups(views: Sequence[View], indices: Iterable[int]) -> list[Group]:
 def is_thin(group: Group, nbytes: int) -> bool:
     """Whether its span is over a quarter more than its members' own bytes."""
     return 4 * (group.high - group.low) > 5 * nbytes
+
+
+def share(a: View, b: View) -> bool:
+    """Whether two views of one group have a byte in common. True if that is too hard to tell."""
+    try:
+        # Only addresses are compared, so these may be a GPU's.
+        return bool(np.shares_memory(NUMPY.wrap(a), NUMPY.wrap(b), max_work=_EFFORT))
+    except np.exceptions.TooHardError:
+        return True
+
+
+def aliases(a: View, b: View) -> bool:
+    """Whether a write through one could be seen through the other."""
+    return not (a.readonly and b.readonly) and share(a, b)
+
+
+def any_shared(members: Sequence[View]) -> bool:
+    """Whether some byte belongs to two elements of the views of one group."""
+    return any(map(repeats, members)) or any(itertools.starmap(share, itertools.combinations(members, 2)))
+
+
+def repeats(view: View) -> bool:
+    """Whether two of its own elements may share a byte, as in a broadcast array."""
+    return view.nbytes < view.size * view.dtype.itemsize or overlaps_itself(view)
+
+
+def moving_axes(view: View) -> list[int]:
+    """The axes along which the address changes, slowest first."""
+    axes = [axis for axis, n in enumerate(view.shape) if n > 1 and view.strides[axis]]
+    return sorted(axes, key=lambda axis: -abs(view.strides[axis]))
+
+
+def overlaps_itself(view: View) -> bool:
+    """True unless each moving axis steps over all the faster ones. Gathering such a view would split its aliases."""
+    reach = view.dtype.itemsize
+    for axis in reversed(moving_axes(view)):
+        if abs(view.strides[axis]) < reach:
+            return True
+        reach += (view.shape[axis] - 1) * abs(view.strides[axis])
+    return False
 
 
 def _sweep(intervals: list[tuple[int, int, int]]) -> list[Group]:

@@ -1,13 +1,14 @@
 """Decides which bytes move, and how they are laid out where they arrive. Touches no memory."""
 
 import dataclasses
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from adapt._arrays.libraries.numpy_arrays import ALIGNMENT
 from adapt._arrays.view import BYTE, View, c_strides
 from adapt._cuda.devices import HOST
-from adapt._transfer.overlap import Group, is_thin
+from adapt._transfer.overlap import Group, is_thin, moving_axes, overlaps_itself
 
 SMALL = 256 * 1024
 """Pieces up to this size travel together: gathering one costs less than a copy of its own."""
@@ -44,12 +45,32 @@ class Block(NamedTuple):
     nbytes: int
 
 
+class PaddedExtent(tuple[int, int]):
+    """The extent of a block that adapt has laid out. Slices of its arrays inherit it."""
+
+    padding: dict[int, int]
+    """From the address where each piece ends to that where the next one starts. No array has the bytes between."""
+
+
+def extent_of(block: Block, base: int) -> PaddedExtent:
+    extent = PaddedExtent((base, base + block.nbytes))
+    pairs = itertools.pairwise(block.pieces)
+    extent.padding = {base + at + piece.nbytes: base + then + after.lead for (at, piece), (then, after) in pairs}
+    return extent
+
+
+def adjoins(extent: tuple[int, int] | None, end: int, view: View, start: int) -> bool:
+    """Whether one write may cover a span of some buffer up to `end`, and a view's from `start`."""
+    next_start = extent.padding.get(end, end) if isinstance(extent, PaddedExtent) else end
+    return extent is not None and view.extent == extent and start == next_start
+
+
 def piece_of(views: Sequence[View], group: Group) -> Piece:
     first = views[group.members[0]]
     if len(group.members) == 1 or all(_same_elements(first, views[index]) for index in group.members):
         # Numba's arrays handle negative strides poorly, so those go where that costs no extra copy.
         reorder = first.device == HOST and first.nbytes <= SMALL and min(first.strides, default=0) < 0
-        if (reorder or is_thin(group, first.nbytes) or _splits_complex(first)) and not _overlaps_itself(first):
+        if (reorder or is_thin(group, first.nbytes) or _splits_complex(first)) and not overlaps_itself(first):
             return _gathered(first, group.members)
     lead = _lead([views[index] for index in group.members], group.low)
     span = View(
@@ -90,25 +111,9 @@ def _same_elements(a: View, b: View) -> bool:
     return (a.ptr, a.shape, a.strides, a.dtype.itemsize) == (b.ptr, b.shape, b.strides, b.dtype.itemsize)
 
 
-def _moving_axes(view: View) -> list[int]:
-    """The axes along which the address changes, slowest first."""
-    axes = [axis for axis, n in enumerate(view.shape) if n > 1 and view.strides[axis]]
-    return sorted(axes, key=lambda axis: -abs(view.strides[axis]))
-
-
-def _overlaps_itself(view: View) -> bool:
-    """True unless each axis steps over all the faster ones. Gathering such a view would split its aliases."""
-    reach = view.dtype.itemsize
-    for axis in reversed(_moving_axes(view)):
-        if abs(view.strides[axis]) < reach:
-            return True
-        reach += (view.shape[axis] - 1) * abs(view.strides[axis])
-    return False
-
-
 def _gathered(view: View, members: list[int]) -> Piece:
     """Only the view's own elements, in their order in memory. A broadcast axis stays one."""
-    axes = _moving_axes(view)
+    axes = moving_axes(view)
     shape = tuple(view.shape[axis] for axis in axes)
     strides = [view.dtype.itemsize if n == 1 else 0 for n in view.shape]
     ptr, offset, source_strides = view.ptr, 0, []
@@ -123,16 +128,16 @@ def _gathered(view: View, members: list[int]) -> Piece:
     return Piece(source, 0, [Member(index, offset, tuple(strides)) for index in members])
 
 
-def blocks(pieces: list[Piece], pack: bool) -> list[Block]:
+def blocks(pieces: list[Piece], pack: bool, small: float = SMALL, largest: float = LARGEST_PACK) -> list[Block]:
     found = []
     packed: list[tuple[int, Piece]] = []
     end = 0
     for piece in pieces:
         nbytes = piece.nbytes
-        if not pack or nbytes > SMALL:
+        if not pack or nbytes > small:
             found.append(Block([(0, piece)], nbytes))
             continue
-        if end + nbytes > LARGEST_PACK:
+        if end + nbytes > largest:
             found.append(Block(packed, end))
             packed, end = [], 0
         start = -(-end // ALIGNMENT) * ALIGNMENT

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from adapt._arrays.detect import library_of_type
+from adapt._arrays.detect import library_of, library_of_type
 from adapt._arrays.libraries import cupy_arrays, numba_arrays
 from adapt._arrays.libraries.cupy_arrays import CUPY
 from adapt._arrays.libraries.numpy_arrays import NUMPY
@@ -10,6 +10,7 @@ from adapt._arrays.library import TargetLibrary, registered
 from adapt._arrays.view import View
 from adapt._cuda import devices
 from adapt._cuda.devices import HOST
+from adapt._errors import DeviceError, Unusable
 
 
 class Target(NamedTuple):
@@ -21,6 +22,7 @@ class Target(NamedTuple):
 
 
 HOST_TARGET = Target(NUMPY, HOST)
+BUILT_IN = '"cpu", "cuda", "cuda:N", "auto", an array type, an array, a device'
 
 
 def home_of(view: View) -> Target:
@@ -28,6 +30,18 @@ def home_of(view: View) -> Target:
     if isinstance(view.library, TargetLibrary):
         return Target(view.library, view.device)
     return _usual(view.device)
+
+
+def beside(array: Any) -> Target | None:
+    """What an array means as `to=`. None for anything else."""
+    if (library := library_of(array)) is None:
+        return None
+    if isinstance(library, TargetLibrary) and (named := library.device_of(getattr(array, "device", None))) is not None:
+        return Target(library, named)  # so that a tensor which requires grad will do
+    try:
+        return home_of(library.view(array))
+    except Unusable as fault:
+        raise DeviceError.of([fault.at("to")]) from None
 
 
 def _usual(device: int) -> Target:

@@ -4,6 +4,7 @@ import traceback
 from collections.abc import Sequence
 from contextlib import suppress
 
+from adapt._arrays.library import TargetLibrary
 from adapt._arrays.view import View
 from adapt._cuda import driver, in_flight, streams
 from adapt._cuda.devices import HOST, device_name
@@ -48,6 +49,21 @@ def home_stream(target: Target, device: int, stream: Stream | None) -> int:
     if stream is not None and target.library.carries_stream and streams.belongs_to(stream.handle, device):
         return stream.handle
     return target.library.current_stream(device)
+
+
+def allocate(
+    block: plan.Block, views: Sequence[View], library: TargetLibrary, device: int, new: dict[int, View]
+) -> int:
+    """Returns the block's address, and puts the View of each of its members in `new`."""
+    base, owner = library.allocate(block.nbytes, device)
+    extent = plan.extent_of(block, base)
+    for offset, piece in block.pieces:
+        for index, inner, strides in piece.members:
+            old, ptr = views[index], base + offset + inner
+            new[index] = View(
+                ptr, old.shape, strides, old.dtype, device, old.readonly, owner, library, extent, None, True
+            )
+    return base
 
 
 class _Route:
@@ -123,16 +139,7 @@ class _Route:
 
     def _allocate(self, block: plan.Block, moved: dict[int, View]) -> int:
         self.block = block
-        library = self.target.library
-        base, owner = library.allocate(block.nbytes, self.device)
-        extent = base, base + block.nbytes
-        for offset, piece in block.pieces:
-            for index, inner, strides in piece.members:
-                old = self.views[index]
-                ptr = base + offset + inner
-                moved[index] = View(
-                    ptr, old.shape, strides, old.dtype, self.device, old.readonly, owner, library, extent, None, True
-                )
+        base = allocate(block, self.views, self.target.library, self.device, moved)
         self.block = None
         return base
 

@@ -93,6 +93,27 @@ def _cupyx(parts: dict[str, Any], origin: _Origin) -> Any:
         raise DeviceError.at("cupyx.scipy.sparse", "cuSPARSE", str(error), driver.INSTALL_HINT) from error
 
 
+def plain_parts(matrix: Any) -> tuple[str, dict[str, Any]] | None:
+    """The name of its class in SciPy, and its arrays. None if it has no such form."""
+    if getattr(matrix, "format", None) not in _PARTS or len(matrix.shape) != 2:
+        return None
+    parts, origin = _split(matrix)
+    return origin.name, parts
+
+
+def from_plain_parts(name: Any, shape: Any, parts: dict[str, Any]) -> Any:
+    """The inverse, in SciPy. Raises `ValueError` if they do not make a matrix."""
+    format, _, kind = str(name).partition("_")
+    if kind not in ("array", "matrix") or set(parts) != set(_PARTS.get(format, [""])):
+        raise ValueError(f"a {name} of {', '.join(parts)}")
+    data, first, second = (parts[part] for part in _PARTS[format])
+    arrays = (data, (first, second)) if format == "coo" else (data, first, second)
+    checked = getattr(importlib.import_module("scipy.sparse"), name)(arrays, shape=tuple(shape))
+    if format != "coo":
+        checked.check_format()
+    return _scipy(parts, _Origin(checked, name))  # the constructor may have narrowed the indices
+
+
 def _in_kernel(matrix: Any) -> tuple[type, dict[str, Any]]:
     """One class for every library's, so that host and device matrices share a kernel."""
     return SparseArrays, {**_split(matrix)[0], "shape": tuple(matrix.shape)}

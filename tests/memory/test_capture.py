@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from numba.cuda.cudadrv.devicearray import DeviceNDArray
 
-from adapt import DeviceError, LaunchError, adapt, graph, kernel, synchronize
+from adapt import DeviceError, LaunchError, adapt, copy_into, fill, graph, kernel, synchronize
 from adapt._cuda import driver
 from tests.common import Pair, S, arange, copy_a_to_b, cuda_interface, double, fetch
 
@@ -89,3 +89,15 @@ def test_what_a_graph_could_not_repeat_is_refused_and_the_capture_goes_on(stream
                 adapt(obj, to=to)
         double.over(32)(s)
     assert fetch(s).x[1] == 2
+
+
+def test_fill_and_copy_into_are_captured_unless_they_need_buffers_of_their_own(stream):
+    with stream:
+        pair = adapt(Pair(np.zeros(4), np.zeros(4)), to=cupy.ndarray)
+        with captured(stream, replays=1):
+            fill(pair.a, 0.5)
+            copy_into(pair.b, pair.a)
+            for source in (Pair(pair.b, pair.a), Pair(np.ones(4), np.ones(4))):
+                with pytest.raises(DeviceError, match="captured"):
+                    copy_into(pair, source)
+        assert fetch(pair.b).tolist() == [0.5] * 4

@@ -202,6 +202,46 @@ PEP_695_CASES = {
 }
 
 
+UNENFORCEABLE = {
+    "Annotated[A, array(shape='n')] = array(shape='m')": "different ones",
+    "Annotated[int, static(), host()]": "different ones",
+    "tuple[Annotated[A, array(shape='n')], A]": "different ones",
+    "Annotated[A, array(shape='n')] | Settings": "different ones",
+    "Table[Annotated[A, array(shape='n')]]": "one inside a type's argument",
+    "Inner[Points[A]]": "one inside a type's argument",
+    "Annotated[int, static]": "the function itself",
+    "Annotated[int, static(default=1)]": "a default inside Annotated",
+    "Annotated[f32, array(np.float32)]": "one on a scalar or a struct",
+    "Annotated[Settings, array(shape='n')]": "one on a scalar or a struct",
+    "Float32[A, '*batch 3']": 'the shape "*batch 3"',
+    "Float32[A, '#n']": 'the shape "#n"',
+}
+"""Annotations that say something which adapt cannot enforce, with what the error says that it has found."""
+
+DECLARED = {
+    "Annotated[A, array(np.float32, 'n 3')]": None,
+    "Annotated[A, array(np.float32, 'n')] = array(np.float32, 'n')": None,
+    "dict[str, Points[A]] | None": None,
+    "Annotated[np.ndarray, host()]": None,
+    "OnHost": None,
+    "Annotated[Literal['a', 'b'], static()] = 'a'": None,
+    "Float32[A, 'n 3']": None,
+    "Annotated[np.ndarray, array(np.float32)]": "A",
+    "Float32[np.ndarray, 'n 3']": "A",
+    "Float32[NDArray[np.float32], 'n 3'] | None": "A | None",
+}
+"""Those that it can, with the annotation to write instead if they break the rule."""
+
+
+def declaring(annotation):
+    return PRELUDE + (
+        "from jaxtyping import Float32\n"
+        "Points: TypeAlias = Annotated[A, array(np.float32, 'n 3')]\n"
+        "OnHost = Annotated[np.ndarray[Any, Any], host()]\n"
+        f"@struct\nclass Foo(Generic[A]):\n    x: {annotation}\n"
+    )
+
+
 def source(name):
     return PRELUDE + (PEP_695_CASES[name] if name in PEP_695_CASES else LIBRARIES + CASES[name])
 

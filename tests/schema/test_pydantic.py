@@ -103,7 +103,7 @@ def test_load():
         ("dt = 0.01", "dt = 0.01, dampin = 0", "Sim.params.dampin"),
         ("dt = 0.01", "", "Sim.params.dt"),
         ("dt = 0.01", "dt = -1", "Sim.params.dt"),
-        ("dt = 0.01", 'dt = "0.01"', "Sim.params.dt"),
+        ("dt = 0.01", 'dt = "0,01"', "Sim.params.dt"),
         ("dt = 0.01", "dt = 0.01, steps = true", "Sim.params.steps"),
         ("{dt = 0.01}", "3", "Sim.params"),
         ("255.0", "256", "Sim.layers[0].ids[1]"),
@@ -135,7 +135,7 @@ def test_a_struct_as_a_field_of_a_model():
     again = Run.model_validate_json(run.model_dump_json())
     assert again.sim.layers[0].weight.tolist() == run.sim.layers[0].weight.tolist()
     assert json.loads(run.model_dump_json())["sim"]["edge"] == "wrap" and "sim" in Run.model_json_schema()["required"]
-    with pytest.raises(pydantic.ValidationError, match=r"Sim\.params"):
+    with pytest.raises(pydantic.ValidationError, match=r"sim\.params"):
         Run(sim={"layers": []})
 
 

@@ -52,6 +52,20 @@ def test_corpus(name, future, tmp_path, monkeypatch):
     assert [problem.expected for problem in raised.value.problems] == list(expected.values())
 
 
+@pytest.mark.needs("jaxtyping")
+@pytest.mark.parametrize("future", ["", "from __future__ import annotations\n"], ids=["objects", "strings"])
+@pytest.mark.parametrize("annotation", corpus.DECLARED | corpus.UNENFORCEABLE)
+def test_a_declaration_is_taken_or_refused(annotation, future, tmp_path, monkeypatch):
+    source, fixed = future + corpus.declaring(annotation), corpus.DECLARED.get(annotation)
+    if annotation in corpus.DECLARED and not fixed:
+        assert check(load(source, tmp_path, monkeypatch).Foo) is None
+        return
+    with pytest.raises(StructDefinitionError) as raised:
+        load(source, tmp_path, monkeypatch)
+    ((path, expected, got),) = raised.value.problems
+    assert path == "Foo.x" and (expected == fixed if fixed else got == corpus.UNENFORCEABLE[annotation])
+
+
 def test_the_message_gives_place_reason_and_fix(tmp_path, monkeypatch):
     with pytest.raises(TypeError) as raised:
         load("import numpy, adapt\n@adapt.struct\nclass Foo:\n    x: numpy.ndarray\n", tmp_path, monkeypatch)

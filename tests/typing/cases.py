@@ -40,13 +40,14 @@ __all__ = ["Gpu"]
 """
 
 PROGRAM = """\
-from typing import Generic, NamedTuple, TypedDict
+from typing import Annotated, Generic, Literal, NamedTuple, TypedDict
 
 import numpy as np
 from numba import cuda
 from numpy.typing import NDArray
 
 from adapt import A, Array, DeviceArray, Table, adapt, f32, grid1, grid2, grid3, kernel, load, stack, struct, swap
+from adapt import array, host, real, static, zeros, zeros_like
 from .compat import Gpu
 from .models import Fine, Old, OnGpu, Particles, Sim
 
@@ -106,6 +107,23 @@ def grow(w: World[Array]) -> None:
     w.balls[grid1()] = Ball(w.clouds[0].pos[0, 0])
 
 grow.over(1)(world)
+
+reveal_type(zeros(Particles, {"n": 4}, to="cuda", dt=0.1))  # reveals: Particles[DeviceArray]
+reveal_type(zeros(np.float32, (4, 3)))  # reveals: Array
+reveal_type(zeros(Table[Ball], 4, to="cpu")[0])  # reveals: Ball
+reveal_type(zeros_like(on_gpu))  # reveals: Particles[DeviceArray]
+reveal_type(adapt(p, to=on_gpu.pos, real=np.float32))  # reveals: Particles[DeviceArray]
+
+@struct
+class Declared(Generic[A]):
+    x: Annotated[A, array(real, "n")]
+    h: real = 1.0
+    mode: Literal["sum", "mean"] = static(default="Sum")  # error: assignment
+
+Declared(x, mode="Mean")  # error: arg-type
+
+@kernel  # error: unenforced-declaration
+def on_host(n: Annotated[int, host()]) -> None: ...
 
 Particles()  # error: call-arg
 Particles([1.0])  # error: type-var

@@ -63,6 +63,21 @@ def test_the_plugin_agrees_with_the_corpus(name, verdicts):
         assert any(at == line and f": {fixed}`, or keep it" in message for at, _, message in said)
 
 
+@pytest.mark.needs("jaxtyping")
+def test_the_plugin_takes_and_refuses_the_same_declarations(project):
+    annotations = list(corpus.DECLARED | corpus.UNENFORCEABLE)
+    for index, annotation in enumerate(annotations):
+        project.write(f"declared/case{index}.py", corpus.declaring(annotation))
+    said = project.run("declared")
+    for index, annotation in enumerate(annotations):
+        messages = " ".join(text for _, _, text in said[f"declared/case{index}.py"] if "[type-arg]" not in text)
+        if found := corpus.UNENFORCEABLE.get(annotation):
+            assert f"got {found}  [unenforced-declaration]" in messages, annotation
+        else:
+            fixed = corpus.DECLARED[annotation]
+            assert f"`x: {fixed}`, or keep it" in messages if fixed else not messages, annotation
+
+
 def assert_as_marked(source, said):
     def simple(text):
         text = re.sub(r"(\w+\.)+(?=\w)", "", text.removeprefix('Revealed type is "').removesuffix('"'))

@@ -1,7 +1,9 @@
 """NumPy arrays, in and out."""
 
 import ctypes
+import dataclasses
 import sys
+from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
 
@@ -102,3 +104,10 @@ def _extent(array: Any) -> tuple[int, int] | None:
 
 
 NUMPY = register(_NumPy(), ("numpy", "ndarray"))
+
+
+def picked(view: View, pick: Callable[[Any], Any]) -> View:
+    """The View that `pick` would give of a NumPy array. Only addresses are worked out, so they may be a GPU's."""
+    part = pick(NUMPY.wrap(view))
+    ptr, extent = (part.ctypes.data, view.extent) if part.size else (0, None)
+    return dataclasses.replace(view, ptr=ptr, shape=part.shape, strides=part.strides, dtype=part.dtype, extent=extent)

@@ -24,9 +24,9 @@ from adapt._compile.compiler import Compiler, LastValues
 from adapt._compile.members import MISSING
 from adapt._cuda.devices import HOST
 from adapt._errors import StructDefinitionError, Unusable
-from adapt._schema import classes
+from adapt._schema import classes, declarations
 from adapt._schema.annotations import scalar_type_of
-from adapt._schema.forms import Form, InstanceForm, ScalarForm, leaves
+from adapt._schema.forms import ChoiceForm, Form, InstanceForm, ScalarForm, leaves
 from adapt._schema.schema import schema_of
 from adapt._schema.specifiers import HostSpec
 from adapt._tree.objects import attributes
@@ -281,7 +281,7 @@ class Dependencies:
         if not is_struct:
             self.identities.append(value)
             return
-        on_the_host = classes.fields_declared(type(value), HostSpec)
+        on_the_host = declarations.fields_declared(type(value), HostSpec)
         # Any field may decide a comparison, whether or not the code names it.
         for key, item in attributes(value).items():
             if library_of(item) is None and key not in on_the_host:
@@ -333,6 +333,8 @@ class Dependencies:
         for leaf in leaves(form):
             if isinstance(leaf, ScalarForm):
                 self._value((leaf.type, leaf.check is None))
+            elif isinstance(leaf, ChoiceForm):
+                self._value(leaf.values)
             elif isinstance(leaf, InstanceForm):
                 self._class(leaf.cls)
 

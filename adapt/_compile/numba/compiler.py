@@ -34,7 +34,7 @@ class NumbaCuda(NumbaCompiler):
     primitives = primitives
     array_data_index = 4
     array_header = 5
-    splits_complex = passes_none = True
+    splits_complex = passes_none = rounds_in_float64 = True
 
     def array_parameters(self, view: View) -> tuple[int, ...]:
         return 0, 0, view.size, view.dtype.itemsize, view.ptr, *view.shape, *view.strides

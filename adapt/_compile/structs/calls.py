@@ -183,6 +183,8 @@ def _atomic_on_one_element(code: Rewriter, target: Any, node: Any) -> None:
 
 def _widened(code: Rewriter, function: Any, args: list[Any]) -> list[Any] | None:
     """The arguments of a real function of `math`, its integers made float64. None if there are no such."""
+    if code.compiler.request.precision is not None:  # `reals` makes them that instead
+        return None
     real = getattr(function, "__module__", "") == "math" and function.__name__ not in _TAKE_INTEGERS
     integral = code.types.Integer | code.types.Boolean
     if not real or not any(isinstance(code.type_of(arg), integral) for arg in args):

@@ -15,8 +15,9 @@ from adapt._compile.structs.folding import UNKNOWN
 from adapt._compile.structs.rewriter import Refusal, Rewriter
 from adapt._compile.structs.struct_type import enum_class, struct_type_of, tuple_class
 from adapt._errors import Problem, StructDefinitionError
-from adapt._schema import classes, scalars
+from adapt._schema import classes, dtypes, scalars
 from adapt._schema.annotations import Array
+from adapt._schema.dtypes import Dtype, real
 from adapt._schema.forms import ARRAY, Form, InstanceForm, ItemsForm, OptionalForm, ScalarForm, TableForm, TupleForm
 from adapt._schema.schema import Field, schema_of
 from adapt._schema.specifiers import ArraySpec, HostSpec, StaticSpec
@@ -81,7 +82,7 @@ def constant(code: Rewriter, value: Any, target: Any = None) -> Any:
         fields = schema_of(type(value)).fields
     except StructDefinitionError:  # its attributes can still be read, on the host
         return code.load(value, target)
-    values = ValueCheck([]).fields(value, "")
+    values = ValueCheck([], code.compiler.request.precision).fields(value, "")
     parts = {name: _part_of_constant(code, fields[name], item) for name, item in values.items()}
     for name, item in classes.shadowing_attributes(value).items():
         parts[name] = _as_data(code, item)
@@ -98,6 +99,8 @@ def _as_data(code: Rewriter, value: Any) -> Any:
     cls: type = type(value)
     if scalars.is_scalar_type(cls) and scalars.dtype_of(cls).kind == "c":  # numba-cuda-mlir has only Python's constants
         return code.call(scalars.dtype_of(cls).type, [code.load(complex(value))])
+    if cls is float and code.compiler.request.precision is not None:  # no annotation has made it a float64
+        return code.load(value)
     if scalars.is_scalar_type(cls):
         return code.load(scalars.dtype_of(cls).type(value))
     if isinstance(value, tuple | enum.Enum) or library_of(value) or classes.is_struct_class(type(value)):
@@ -173,7 +176,8 @@ def _part(code: Rewriter, cls: Any, field: Field, variable: Any) -> Any:
         if value is UNKNOWN:
             raise Refusal(path, "a compile-time constant for static()", "a value known only at run time")
         problems: list[Problem] = []
-        value = ValueCheck(problems).value(value, field.form, None, path)
+        precision = None if isinstance(field.spec, StaticSpec) else code.compiler.request.precision
+        value = ValueCheck(problems, precision).value(value, field.form, None, path)
         if problems:
             raise Refusal(*problems[0])
         return _part_of_constant(code, field, value)
@@ -207,7 +211,7 @@ def cast(code: Rewriter, variable: Any, actual: Any, form: Form, path: str) -> A
         if isinstance(actual, types.NoneType) or (isinstance(actual, types.Optional) and not has_scalars):
             return variable
     if isinstance(form, ScalarForm):
-        dtype = scalars.dtype_of(form.type)
+        dtype = dtype_of(code, form)
         whole = types.Integer | types.Boolean
         fitting = {"b": types.Boolean, "i": whole, "u": whole, "f": whole | types.Float}
         if not isinstance(actual, fitting.get(dtype.kind, types.Number | types.Boolean)):
@@ -230,6 +234,10 @@ def cast(code: Rewriter, variable: Any, actual: Any, form: Form, path: str) -> A
     return variable
 
 
+def dtype_of(code: Rewriter, form: ScalarForm) -> Dtype:
+    return code.compiler.request.real if form.type is real else scalars.dtype_of(form.type)
+
+
 def _check_table(actual: Any, form: TableForm, path: str) -> None:
     table = struct_type_of(actual)
     if not (table and table.is_table):
@@ -244,7 +252,8 @@ def _check_table(actual: Any, form: TableForm, path: str) -> None:
 def _check_array(code: Rewriter, actual: Any, spec: ArraySpec, path: str) -> None:
     if isinstance(actual, code.types.Array):
         dtype = code.compiler.internal("np.numpy_support").as_dtype(actual.dtype)
-        if spec.dtype is not None and dtype != spec.dtype:
-            raise Refusal(path, f"dtype {spec.dtype}", str(dtype))
-        if spec.axes is not None and actual.ndim != len(spec.axes):
-            raise Refusal(path, f'shape "{spec.shape}", of rank {len(spec.axes)}', f"rank {actual.ndim}")
+        declared = code.compiler.request.real if dtypes.is_real(spec.dtype) else spec.dtype
+        if not dtypes.fits(dtype, declared):
+            raise Refusal(path, f"dtype {declared}", str(dtype))
+        if spec.axes_of_rank(actual.ndim) is None:
+            raise Refusal(path, spec.show_shape(), f"rank {actual.ndim}")

@@ -11,6 +11,7 @@ from adapt._compile.structs import construct
 from adapt._compile.structs.rewriter import Rewriter, copied, operation
 from adapt._compile.structs.struct_type import StructType, struct_type_of, tuple_class
 from adapt._schema import classes
+from adapt._schema.declarations import fields_declared
 from adapt._schema.specifiers import StaticSpec
 
 
@@ -63,6 +64,6 @@ def _has_loose_enum(code: Rewriter, kind: Any) -> bool:
 
 def _loose_enums(struct: StructType) -> dict[Any, enum.Enum]:
     """The fields that are constants without having been declared static()."""
-    static = classes.fields_declared(struct.cls, StaticSpec) if classes.is_struct_class(struct.cls) else struct.keys
+    static = fields_declared(struct.cls, StaticSpec) if classes.is_struct_class(struct.cls) else struct.keys
     found = {key: part.value for key, part in struct.fixed.items() if isinstance(part, Constant) and key not in static}
     return {key: value for key, value in found.items() if isinstance(value, enum.Enum)}

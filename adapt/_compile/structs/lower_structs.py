@@ -12,6 +12,7 @@ from adapt._compile import diagnostics, members
 from adapt._compile.compiler import Compiler
 from adapt._compile.structs import desugar, loosening, rewriter, table_loops, unroll
 from adapt._compile.structs.pruning import Pruner
+from adapt._compile.structs.reals import Reals
 from adapt._compile.structs.rewriter import Refusal, Rewriter, TypesDiffer, operands, operation, statements_of
 from adapt._errors import AdaptError
 from adapt._llvm import interrupts
@@ -84,6 +85,7 @@ class _Trial:
         )
         self.arguments = state.args
         self.code = Rewriter(compiler, func_ir, self._type_of)
+        self._reals = None if compiler.request.precision is None else Reals(self.code)
         self.rewritten: dict[int, list[Any]] = {}
         self.refusals: dict[int, Exception] = {}
         self.failures: dict[int, tuple[Any, Exception]] = {}
@@ -136,20 +138,24 @@ class _Trial:
         if not ready and operation(statement) != "phi":
             return True
         try:
-            self.rewritten[key] = desugar.rewrite(code, statement)
+            plain, self.rewritten[key] = desugar.rewrite(code, statement) or [statement], []
+            for one in plain:
+                for new in self._reals.rewrite(one) if self._reals else [one]:
+                    self.rewritten[key].append(new)
+                    self._type(new, statement.loc)
         except (Refusal, AdaptError) as refusal:
             self.refusals[key] = refusal
-            return True
-        for new in self.rewritten[key] or [statement]:
-            diagnostics.suspect.found = None
-            try:
-                self.inferer.constraints.constraints = []
-                self.inferer.constrain_statement(new)
-                for constraint in self.inferer.constraints.constraints:
-                    constraint(self.inferer)
-            except Exception as error:  # the real inference's to report, if this branch is live
-                self.failures[id(new)] = diagnostics.suspect.found or (statement.loc, error)
         return True
+
+    def _type(self, statement: Any, loc: Any) -> None:
+        diagnostics.suspect.found = None
+        try:
+            self.inferer.constraints.constraints = []
+            self.inferer.constrain_statement(statement)
+            for constraint in self.inferer.constraints.constraints:
+                constraint(self.inferer)
+        except Exception as error:  # the real inference's to report, if this branch is live
+            self.failures[id(statement)] = diagnostics.suspect.found or (loc, error)
 
 
 def _drop_unused_constants(code: Rewriter, func_ir: Any) -> None:

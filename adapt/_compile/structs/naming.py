@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from adapt._abi.arg_types import ITEM, ArgType, ArrayType, Constant, Group, ItemType, ScalarType
+from adapt._compile.compiler import Request
 from adapt._compile.structs import struct_type
 from adapt._compile.structs.struct_type import StructType
 
@@ -55,10 +56,11 @@ class Names:
         return "?"
 
 
-def signatures(argument_lists: Iterable[tuple[ArgType, ...]]) -> Iterator[str]:
+def signatures(requests: Iterable[Request]) -> Iterator[str]:
     names = Names()
-    for arguments in argument_lists:
-        yield names.of(arguments, f"({', '.join(map(names.of_arg_type, arguments))})")
+    for request in requests:
+        real = "" if request.precision is None else f" with real={request.precision}"
+        yield names.of(request, f"({', '.join(map(names.of_arg_type, request.arguments))}){real}")
 
 
 def with_struct_names(text: str) -> str:

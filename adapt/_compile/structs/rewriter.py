@@ -12,6 +12,7 @@ from adapt._compile.structs import folding
 from adapt._compile.structs.folding import UNKNOWN
 from adapt._compile.structs.struct_type import StructType, holds_struct, struct_type_of
 from adapt._schema.annotations import scalar_type_of
+from adapt._schema.dtypes import real
 
 
 class Refusal(Exception):
@@ -158,7 +159,7 @@ class Rewriter:
 
     def for_this_compiler(self, value: Any) -> Any:
         """A type, module or function of the user's as this compile needs it. Anything else as it is."""
-        value = scalar_type_of(twin(self.compiler, value))
+        value = self.compiler.request.real.type if value is real else scalar_type_of(twin(self.compiler, value))
         return self.compiler.device_function(value) if members.is_dispatcher(value) else value
 
     def as_constant(self, value: Any) -> Any:

@@ -12,7 +12,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from adapt._abi import enum_codes
+from adapt._abi import arg_types, enum_codes
 from adapt._abi.arg_types import ITEM, ArgType, ArrayType, Constant, Group, ItemType, ScalarType, Unreadable
 from adapt._compile.compiler import Compiler, Request
 
@@ -43,6 +43,10 @@ class StructType:
     def is_enum(self) -> bool:
         """A flag, or an enum that is not of numbers. Its one field is the member's code."""
         return issubclass(self.cls, enum.Enum)
+
+
+class StaticArgument:
+    """The class of the struct, with no data, that brings in the value of a `static()` parameter."""
 
 
 def tuple_class(
@@ -118,4 +122,6 @@ def numba_type(compiler: Compiler, arg_type: ArgType) -> Any:
             return types.BaseTuple.from_types(
                 list(data.values()), tuple_class(compiler, cls, keys, tuple(data), tuple(fixed.items()))
             )
+        case Constant(value) if value is not None:
+            return numba_type(compiler, arg_types.group(StaticArgument, {"value": arg_type}))
     return types.none

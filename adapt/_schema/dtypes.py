@@ -1,0 +1,82 @@
+"""What a declaration may give as a dtype: one of NumPy's or torch's, an abstract one, or `real`."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from adapt._arrays.view import NUMBER_CODES
+from adapt._errors import FieldError, Unusable
+
+Dtype: TypeAlias = np.dtype[Any]
+FLOAT32: Dtype = np.dtype(np.float32)
+FLOAT64: Dtype = np.dtype(np.float64)
+_ABSTRACT = np.number, np.integer, np.signedinteger, np.unsignedinteger, np.inexact, np.floating, np.complexfloating
+
+if TYPE_CHECKING:
+    real: TypeAlias = float
+else:
+
+    class real(float):
+        """float32 or float64, whichever the model's `real` arrays are. On the host, `real(x)` is a Python float."""
+
+        __module__ = "adapt"  # its name in stored pickles
+        dtype = FLOAT64
+
+        def __new__(cls, value=0.0):
+            return float(value)
+
+        @classmethod
+        def __get_pydantic_core_schema__(cls, source, handler):
+            return handler.generate_schema(float)
+
+
+@dataclass(frozen=True)
+class AnyOf:
+    """Several dtypes, any of which will do. Stored pickles of a class name this one."""
+
+    name: str
+    members: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+REAL = AnyOf("real (float32 or float64)", ("float32", "float64"))
+
+
+def parse(given: Any) -> Dtype | AnyOf:
+    """Raises `Unusable` for anything that is not a dtype."""
+    if given is real:
+        return REAL
+    if any(given is abstract for abstract in _ABSTRACT):
+        members = (np.dtype(code) for code in NUMBER_CODES)
+        return AnyOf(given.__name__, tuple(dict.fromkeys(one.name for one in members if issubclass(one.type, given))))
+    is_torchs = (type(given).__module__, type(given).__name__) == ("torch", "dtype")
+    try:
+        parsed: Dtype = np.dtype(str(given).removeprefix("torch.") if is_torchs else given)
+    except (TypeError, ValueError):
+        raise Unusable("a NumPy dtype", repr(given)) from None
+    return parsed.newbyteorder("=")
+
+
+def fits(dtype: Dtype | str, declared: Dtype | AnyOf | None) -> bool:
+    """A dtype that NumPy lacks is given by its name."""
+    if isinstance(declared, AnyOf):
+        return (dtype.removeprefix("torch.") if isinstance(dtype, str) else dtype.name) in declared.members
+    return declared is None or (not isinstance(dtype, str) and dtype.newbyteorder("=") == declared)
+
+
+def is_real(declared: Dtype | AnyOf | None) -> bool:
+    return isinstance(declared, AnyOf) and declared == REAL
+
+
+def precision(given: object) -> Dtype:
+    """What the argument `real=` means."""
+    try:
+        parsed = parse(given)
+    except Unusable:
+        parsed = REAL
+    if isinstance(parsed, AnyOf) or not fits(parsed, REAL):
+        raise FieldError.at("real", "np.float32 or np.float64", repr(given))
+    return parsed

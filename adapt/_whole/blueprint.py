@@ -1,0 +1,251 @@
+"""Works out from declarations what `zeros` is to make: first the arrays, and then what is built around them."""
+
+import dataclasses
+import enum
+import functools
+import inspect
+import operator
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from adapt._abi import enum_codes
+from adapt._arrays.detect import library_of
+from adapt._errors import FieldError, Problem, Unusable, did_you_mean
+from adapt._schema import classes, dtypes, precision, scalars
+from adapt._schema.checking import construct
+from adapt._schema.dtypes import AnyOf, Dtype, real
+from adapt._schema.forms import (
+    ANY,
+    ARRAY,
+    ChoiceForm,
+    Form,
+    InstanceForm,
+    OptionalForm,
+    ScalarForm,
+    TableForm,
+    TupleForm,
+    without_none,
+)
+from adapt._schema.roles import role_of
+from adapt._schema.schema import Field, schema_of, structs_in
+from adapt._schema.specifiers import ArraySpec, HostSpec, Spec, StaticSpec
+from adapt._schema.values import is_choice
+from adapt._tables import columns
+from adapt._tables.columns import Arrays, Leaf, Numbers, Objects
+from adapt._tables.table import stack, table_of
+from adapt._transfer.cast import narrowed
+from adapt._tree.tree import DEEPEST, Tree
+from adapt._whole.places import Places
+
+LEADING = "..."
+_MOST_AXES = 64  # NumPy's limit
+
+
+class Wanted(NamedTuple):
+    """One array to allocate."""
+
+    path: str
+    dtype: Dtype
+    shape: tuple[int, ...]
+    row: np.ndarray[Any, Any] | None = None
+    """For a column of a Table, what each item is to have in place of zeros."""
+
+
+class Parts(NamedTuple):
+    """What the structure is built from, once it is all on the device."""
+
+    arrays: list[Any]
+    given: list[Any]
+
+
+Build = Callable[[Parts], Any]
+
+
+def shape_of(given: Any, path: str) -> tuple[int, ...]:
+    """A size, or a sequence of them."""
+    sizes = given if isinstance(given, tuple | list) else [given]
+    try:
+        shape = tuple(map(operator.index, sizes))
+    except TypeError:
+        shape = (-1,)
+    if min(shape, default=0) < 0 or len(shape) > _MOST_AXES or any(isinstance(size, bool) for size in sizes):
+        got = repr(given) if isinstance(given, tuple | list) and len(given) <= _MOST_AXES else scalars.show_value(given)
+        raise FieldError.at(path, f"a size of 0 or more, or a tuple of at most {_MOST_AXES}", got)
+    return shape
+
+
+def size_of(given: Any, path: str) -> int:
+    if isinstance(given, tuple | list) and len(given) != 1:
+        raise FieldError.at(path, "one size", repr(given))
+    return shape_of(given, path)[0]
+
+
+class Blueprint:
+    """Gathers the arrays that are `wanted`, the values that were `given` and must move beside them, and `problems`."""
+
+    def __init__(self, sizes: Mapping[str, Any], real: Dtype | None) -> None:
+        self.wanted: list[Wanted] = []
+        self.given: list[Any] = []
+        self.problems: list[Problem] = []
+        self._sizes, self._real, self._depth = dict(sizes), real, 0
+        self._factories: dict[int, Callable[[], Any]] = {}
+        """By the id of a default that one has made, so that each item of a Table can have its own."""
+
+    def value(self, form: Form, spec: Spec | None, path: str, fields: Mapping[str, Any] = {}) -> Build:
+        """Zero, for anything that has one. `fields` are those that are given of a struct, or of a Table's items."""
+        try:
+            return self._value(form, spec if isinstance(spec, ArraySpec) else None, path, fields)
+        except Unusable as fault:
+            self.problems.append(fault.at(path))
+            return _always(None)
+
+    def _value(self, form: Form, spec: ArraySpec | None, path: str, fields: Mapping[str, Any]) -> Build:
+        match form:
+            case OptionalForm(inner):
+                return self._value(inner, spec, path, fields) if fields else _always(None)
+            case ScalarForm(kind):
+                return _always(scalars.dtype_of(kind).type(0).item())
+            case ChoiceForm(values) if zeros := [v for v in values if is_choice(0, v) or is_choice(False, v)]:
+                return _always(zeros[0])
+            case InstanceForm(enum.EnumType() as cls):
+                try:
+                    return _always(enum_codes.member_of(cls, 0))
+                except ValueError:
+                    raise Unusable("a keyword or a default", f"a {cls.__name__}, none of whose members is 0") from None
+            case InstanceForm(cls):
+                return self._struct(cls, path, fields)
+            case TupleForm(items):
+                builds = [self.value(item, spec, f"{path}[{index}]") for index, item in enumerate(items)]
+                return lambda parts: tuple(build(parts) for build in builds)
+            case TableForm(_, item):
+                (length,) = self._shape(spec, 1)
+                return self.table(item, length, path, fields)
+        if form is ARRAY or (form is ANY and spec):
+            return self.array(spec.dtype if spec else None, self._shape(spec, None), path)
+        raise Unusable("a keyword or a default", "neither, for a field that has no zero")
+
+    def array(self, dtype: Dtype | AnyOf | None, shape: tuple[int, ...], path: str, row: Any = None) -> Build:
+        if dtypes.is_real(dtype):
+            dtype = self._precision()
+        if dtype is None or isinstance(dtype, AnyOf):
+            raise Unusable("one dtype, or the array itself as a keyword", "no dtype" if dtype is None else str(dtype))
+        if dtype.kind not in "biufcmM" and (dtype.names is None or dtype.hasobject or not dtype.itemsize):
+            raise Unusable("a dtype of numbers or records", str(dtype))
+        index = len(self.wanted)
+        self.wanted.append(Wanted(path, dtype, shape, row))
+        return lambda parts: parts.arrays[index]
+
+    def _precision(self) -> Dtype:
+        return dtypes.FLOAT64 if self._real is None else self._real
+
+    def _shape(self, spec: ArraySpec | None, rank: int | None) -> tuple[int, ...]:
+        if spec is None or spec.axes is None or any(axis.name == "_" for axis in spec.axes):
+            got = f'shape "{spec.shape}"' if spec and spec.shape else "no shape"
+            raise Unusable("a shape of named or fixed sizes in array(), or the value itself as a keyword", got)
+        names = [LEADING] * spec.any_leading + [axis.name for axis in spec.axes if axis.name]
+        if missing := [name for name in names if name not in self._sizes]:
+            raise Unusable(f'a size for "{missing[0]}", as in {{"{missing[0]}": 10}}', "none")
+        shape = tuple(self._sizes.get(name or "", 0) + offset for name, offset in spec.axes)
+        shape = (*self._sizes[LEADING], *shape) if spec.any_leading else shape
+        if min(shape, default=0) < 0 or rank not in (None, len(shape)):
+            raise Unusable(f'shape "{spec.shape}" to give {"a length" if rank else "sizes of 0 or more"}', str(shape))
+        return shape
+
+    def _struct(self, cls: Any, path: str, given: Mapping[str, Any]) -> Build:
+        if self._depth >= DEEPEST:
+            raise FieldError.at(cls.__name__, f"at most {DEEPEST} levels of nesting", "a struct that holds itself")
+        fields, parameters = schema_of(cls).fields, inspect.signature(cls).parameters
+        for name, value in given.items():
+            if name not in parameters:
+                hint = f" (d{close[1:]})" if (close := did_you_mean(name, parameters)) else ""
+                self.problems.append(
+                    Problem(f"{path}.{name}", f"a field of {cls.__name__}{hint}", "an unknown keyword")
+                )
+            elif name in fields and not isinstance(fields[name].spec, HostSpec | StaticSpec):
+                self._learn_from(fields[name], value)
+        builds: dict[str, Build] = {}
+        self._depth += 1
+        for name, parameter in parameters.items():
+            if name in fields:
+                builds[name] = self._field(cls, fields[name], given, f"{path}.{name}")
+            elif name in given:  # an InitVar
+                builds[name] = _always(given[name])
+            elif parameter.default is parameter.empty and parameter.kind is not parameter.VAR_KEYWORD:
+                self.problems.append(Problem(f"{path}.{name}", "a keyword or a default", "neither"))
+        self._depth -= 1
+        return lambda parts: construct(cls, {name: build(parts) for name, build in builds.items()}, path)
+
+    def _learn_from(self, field: Field, value: Any) -> None:
+        """The precision and the named sizes that a given array has, where they were not given themselves."""
+        if self._real is None:
+            found = precision.real_arrays(Tree(value, field.name), role_of(field.spec)).values()
+            self._real = next((dtype for one in found for dtype in one), None)
+        if isinstance(field.spec, ArraySpec) and library_of(value):
+            shape = getattr(value, "shape", ())
+            for size, (name, offset) in zip(shape, field.spec.axes_of_rank(len(shape)) or (), strict=False):
+                self._sizes.setdefault(name or "_", size - offset)
+
+    def _field(self, cls: type, field: Field, given: Mapping[str, Any], path: str) -> Build:
+        stays, maker = isinstance(field.spec, HostSpec | StaticSpec), classes.default_maker(cls, field.name)
+        if field.name in given:
+            value = given[field.name]
+            if isinstance(value, Mapping) and not stays and _takes_fields(field.form):
+                return self.value(field.form, field.spec, path, value)
+            index = len(self.given)
+            self.given.append(None if stays else value)
+            return lambda parts: value if stays else parts.given[index]
+        if maker:
+            default = maker()
+            if stays or not Places(default).arrays:
+                self._factories[id(default)] = maker
+                return _always(default)
+        return self.value(field.form, field.spec, path)
+
+    def table(self, item: Form, length: int, path: str, fields: Mapping[str, Any]) -> Build:
+        """Makes one item on the host, and wants columns that repeat it."""
+        if not (isinstance(item, InstanceForm) and classes.is_struct_class(item.cls)):
+            raise Unusable("a Table of structs, or the Table itself as a keyword", "one whose items declare no shape")
+        one = Blueprint(self._sizes, self._real)
+        one._depth = self._depth + 1
+        build = one.value(item, None, path, fields)
+        self.problems += one.problems
+        if one.problems:
+            return _always(None)
+        made = build(Parts([np.zeros(wanted.shape, wanted.dtype) for wanted in one.wanted], one.given))
+        column, builds = stack([made])._column_, dict[str, Build]()
+        for suffix, leaf in columns.leaves(column).items():
+            if isinstance(leaf, Numbers | Arrays):
+                row = np.asarray(leaf.data[0])
+                row = narrowed(row, one._precision()) if isinstance(leaf, Numbers) and leaf.cls is real else row
+                builds[suffix] = self.array(row.dtype, (length, *row.shape), path + suffix, row)
+
+        def repeated(parts: Parts, leaf: Leaf, suffix: str) -> Leaf:
+            if isinstance(leaf, Objects):
+                maker = one._factories.get(id(leaf.data[0]), lambda: leaf.data[0])
+                return columns.objects([maker() for _ in range(length)])
+            return dataclasses.replace(leaf, data=builds[suffix](parts)) if isinstance(leaf, Numbers | Arrays) else leaf
+
+        return lambda parts: table_of(columns.mapped(column, functools.partial(repeated, parts)), length)
+
+
+def _always(value: Any) -> Build:
+    return lambda _: value
+
+
+def _takes_fields(form: Form) -> bool:
+    form = without_none(form)
+    return isinstance(form, TableForm) or (isinstance(form, InstanceForm) and classes.is_struct_class(form.cls))
+
+
+def size_names(cls: type) -> list[str]:
+    """All that a class and the structs that it names use in their shapes."""
+    names, pending = [], [cls]
+    for one in pending:
+        for field in schema_of(one).fields.values():
+            if isinstance(field.spec, ArraySpec):
+                names += [LEADING] * field.spec.any_leading + [name for name, _ in field.spec.axes or () if name]
+            if not isinstance(field.spec, HostSpec):
+                pending += [inner for inner in structs_in(field.hint) if inner not in pending]
+    return [name for name in dict.fromkeys(names) if name != "_"]

@@ -1,0 +1,87 @@
+"""Carries out a list of writes, at once or as a step of a graph."""
+
+from collections.abc import Callable
+from typing import Any
+
+from adapt._arrays.libraries.numpy_arrays import NUMPY
+from adapt._arrays.ordering import GpuArrays
+from adapt._arrays.view import View
+from adapt._cuda import streams
+from adapt._cuda.devices import HOST, device_name
+from adapt._cuda.streams import Stream
+from adapt._errors import DeviceError, LaunchError
+from adapt._launch import recording
+from adapt._launch.held_memory import HeldMemory
+from adapt._transfer import overlap, targets
+from adapt._transfer.targets import HOST_TARGET, Target
+from adapt._transfer.transfer import transfer
+from adapt._whole.on_gpu import GpuWrites
+from adapt._whole.writes import Write, endangered
+
+
+class Writing:
+    """Writes that have been checked. All sources on other GPUs are read first, then each GPU writes, then the host."""
+
+    def __init__(
+        self, name: str, writes: list[Write], held: dict[tuple[str, bool], View], stream: Stream | None
+    ) -> None:
+        """`held` are the whole arrays, by their paths and whether they are written."""
+        views = [view for write in writes for view in (write.target, write.source) if isinstance(view, View)]
+        gpus = list(dict.fromkeys(view.device for view in views if view.device != HOST))
+        is_recorded = recording.is_recording()
+        if is_recorded and gpus[1:]:
+            raise LaunchError.at(name, "arrays on one GPU, in a graph", " and ".join(map(device_name, gpus)))
+        if stream is not None and gpus and not any(streams.belongs_to(stream.handle, gpu) for gpu in gpus):
+            raise DeviceError.at("stream", f"a stream of {device_name(gpus[0])}", "one of another GPU")
+        self.name, self.device, self._stream = name, gpus[0] if gpus else HOST, stream
+        self.memory: HeldMemory[Any] = HeldMemory(
+            held if is_recorded else {}, {key: key[0] for key in held}, lambda key: key[1]
+        )
+
+        self._on_host = [write for write in writes if write.target.device == HOST]
+        self._endangered = endangered(self._on_host)
+        self._on_gpus = []
+        # Only a named stream lets an upload go on after the call, and only if the host is not about to write.
+        waits = stream is None or is_recorded or bool(self._on_host)
+        for gpu in gpus:
+            if own := [write for write in writes if write.target.device == gpu]:
+                own = _brought(own, targets.home_of(own[0].target), self._stream_of(gpu))
+                self._on_gpus.append(GpuWrites(own, waits, is_recorded))
+        self.needs_the_host = bool(self._on_host) or any(one.needs_the_host for one in self._on_gpus)
+        used = [view for one in self._on_gpus for view in one.arrays.views] + [v for v in views if v.device != HOST]
+        self.arrays = GpuArrays(used, lambda: [view for one in self._on_gpus for view in one.arrays.written()])
+
+    def _stream_of(self, gpu: int) -> Stream | None:
+        return self._stream if self._stream and streams.belongs_to(self._stream.handle, gpu) else None
+
+    def run(self) -> None:
+        if not recording.record([self]):
+            self.run_now()
+
+    def run_now(self) -> None:
+        self._carry_out(self._stream, lambda one: one.run(self._stream_of(one.device)))
+
+    def enqueue(self, stream: int) -> None:
+        self._carry_out(Stream(stream, None), lambda one: one.enqueue(stream))
+
+    def _carry_out(self, stream: Stream | None, on_gpu: Callable[[GpuWrites], None]) -> None:
+        on_host, values = _brought(self._on_host, HOST_TARGET, stream), []
+        for index, (_, _, source) in enumerate(on_host):
+            array = NUMPY.wrap(source) if isinstance(source, View) else source
+            values.append(array.copy() if index in self._endangered else array)
+        for one in self._on_gpus:
+            on_gpu(one)
+        for write, array in zip(on_host, values, strict=True):
+            NUMPY.wrap(write.target)[...] = array
+
+
+def _brought(writes: list[Write], target: Target, stream: Stream | None) -> list[Write]:
+    """The same writes, with a copy on the target in place of each source that is on another GPU."""
+    sources = {index: write.source for index, write in enumerate(writes) if isinstance(write.source, View)}
+    far = [index for index, source in sources.items() if source.device not in (target.device, HOST)]
+    if not far:
+        return writes
+    views, paths = [sources[index] for index in far], [writes[index].path for index in far]
+    moved = transfer(views, paths, overlap.groups(views, range(len(far))), target, stream)
+    copies = {far[at]: copy for at, copy in moved.items()}
+    return [write._replace(source=copies.get(index, write.source)) for index, write in enumerate(writes)]

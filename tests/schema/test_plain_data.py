@@ -1,0 +1,259 @@
+"""`dump`, and `load` of settings as people type them."""
+
+import dataclasses
+import datetime
+import enum
+import json
+import threading
+import tomllib
+from pathlib import Path
+from typing import Any, Generic, Literal
+
+import numpy as np
+import pytest
+import scipy.sparse
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as numpy_strategies
+
+from adapt import (
+    A,
+    FieldError,
+    StructDefinitionError,
+    Table,
+    adapt,
+    array,
+    dump,
+    f32,
+    host,
+    leaves,
+    load,
+    real,
+    stack,
+    static,
+    struct,
+    u64,
+    zeros,
+)
+from tests.common import Holder, S, fetch, paths
+from tests.whole.models import Ball, Curve, Level, Phase, Scene, curves, model
+
+
+class Sides(enum.Flag):
+    LEFT = 1
+    RIGHT = 2
+
+
+class Crossed(enum.Enum):
+    A = "B"
+    B = "A"
+
+
+@struct
+class Settings:
+    rate: f32 = 0.1
+    steps: int = 1
+    seed: u64 = 0
+    verbose: bool = False
+    shift: complex = 0j
+    phase: Phase = Phase.SOLID
+    sides: Sides = Sides(0)
+    crossed: Crossed = Crossed.A
+    order: Literal[1, 2, "auto"] = static(default=1)
+    names: dict[int, float] = dataclasses.field(default_factory=dict)
+    limit: float | None = None
+
+
+def through(format, data):
+    if format == "toml":
+        return tomllib.loads(pytest.importorskip("tomli_w").dumps(data))
+    if format == "yaml":
+        yaml = pytest.importorskip("yaml")
+        return yaml.safe_load(yaml.safe_dump(data))
+    return json.loads(json.dumps(data, allow_nan=False))
+
+
+def exactly(obj):
+    arrays = {path: (x.dtype, x.dtype.isalignedstruct, x.shape, x.tobytes()) for path, x in leaves(fetch(obj)).items()}
+    return repr(obj), arrays
+
+
+RECORDS = np.zeros(2, np.dtype([("id", "u1"), ("at", [("xy", "f4", 2)]), ("when", "M8[s]")], align=True))
+RECORDS["at"]["xy"] = 0.1
+AWKWARD = {
+    "settings": lambda: Settings(-np.inf, -3, 2**64 - 1, True, 0.1 - 2j, order="auto", names={1: 2.0}, limit=0.5),
+    "enums": lambda: Settings(phase=Phase.LIQUID, sides=~Sides(0), crossed=Crossed.B),
+    "defaults": Settings,
+    "model": lambda: dataclasses.replace(model(), log=["x"], mask=np.ones(0, bool)),
+    "float32": lambda: adapt(model().fine, to="cpu", real=np.float32),
+    "rounds twice": lambda: S(np.array([7.038531e-26, 0.1, -0.0, np.nan], np.float32)),
+    "all text": lambda: S(np.array([np.inf])),
+    "no axes": lambda: S(np.array(3)),
+    "empty": lambda: S(np.zeros((0, 3), np.int8)),
+    "records": lambda: S(RECORDS),
+    "undeclared": lambda: Holder({"a": [np.inf, "inf"], "n": np.int8(3), "x": np.ones(1)}),
+    "table": lambda: Scene(stack([Ball((1, 2), notes=["a"]), Ball((3, 4), 0.1, Phase.SOLID)]), np.ones(2)),
+    "float32 table": lambda: zeros(Scene, {"n": 2}, to="cpu", real=np.float32),
+    "empty table": lambda: zeros(Scene, {"n": 0}, to="cpu"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("format", ["json", "toml", "yaml"])
+@pytest.mark.parametrize("name", AWKWARD)
+def test_a_round_trip(name, format):
+    obj = AWKWARD[name]()
+    back = load(type(obj), through(format, dump(obj)))
+    assert exactly(back) == exactly(obj) and dump(back) == dump(obj)
+
+
+@settings(max_examples=150)
+@given(
+    numpy_strategies.arrays(
+        st.sampled_from(list("?bHiqQefdFD")), numpy_strategies.array_shapes(min_dims=0, min_side=0, max_side=3)
+    )
+)
+def test_any_array_comes_back(x):
+    for cls, obj in ((S, S(x)), (np.ndarray, x)):
+        (back,) = leaves(load(cls, through("json", dump(obj)))).values()
+        np.testing.assert_array_equal(back, x, strict=True)
+
+
+def test_arrays_on_any_device(device):
+    obj = dataclasses.replace(model(), log=[]), curves()
+    assert dump(adapt(obj, to=device)) == dump(obj)
+
+
+def test_what_it_looks_like():
+    assert dump(Curve(np.array([0.1, 2], np.float32))) == {"points": [0.1, 2.0], "scale": 1.0}
+    assert dump(S(np.ones(1, np.int8))) == {"x": {"dtype": "int8", "shape": [1], "values": [1]}}
+    assert dump(stack([Ball((1, 2))])) == [{"centre": [1, 2], "mass": 1.5, "phase": "LIQUID", "hits": 0, "notes": []}]
+
+
+@pytest.mark.parametrize("lengths", [(2, 0, 1), (2, 2), (1,)])
+def test_a_ragged_table_stays_one(lengths):
+    for table in (curves(lengths), curves(lengths)[1:]):
+        back = load(Table[Curve], through("json", dump(table)))
+        assert [x.points.tolist() for x in back] == [x.points.tolist() for x in table]
+        assert isinstance(back.points, Table) or not len(table)
+
+
+@pytest.mark.parametrize("cls", [scipy.sparse.csr_array, scipy.sparse.csc_matrix, scipy.sparse.coo_array])
+def test_a_sparse_matrix(cls):
+    held = Holder(cls(np.array([[0, 2], [3, 0], [0, 0]], np.float32)))
+    back = load(Holder, through("toml", dump(held)))
+    assert type(back.matrix) is cls and exactly(back) == exactly(held) and back.matrix.shape == (3, 2)
+
+
+@struct
+class Run(Generic[A]):
+    previous: A | None
+    output: Path = host(default=Path("out"))
+    day: datetime.date | None = None
+    table: np.ndarray | None = host(default=None)
+    lock: Any = host(default=None)
+
+
+def test_host_fields_and_other_types():
+    pytest.importorskip("pydantic")
+    run = Run(None, Path("a/b"), datetime.date(2020, 1, 2), np.ones(1, np.int8))
+    back = load(Run, through("toml", dump(run)))
+    assert (back.previous, back.output, back.day, repr(back.table)) == (None, run.output, run.day, repr(run.table))
+    with pytest.warns(UserWarning, match=r"Run\.lock: .* left out"):
+        assert "lock" not in dump(Run(None, lock=threading.Lock()))
+
+
+@struct
+class Longer(Curve[A]):
+    extra: int = 0
+
+
+@struct
+class Drawing(Generic[A]):
+    curve: Curve[A]
+
+
+def test_what_would_not_come_back_is_refused():
+    cycle = []
+    cycle.append(cycle)
+    for obj, where in [
+        (Holder([Settings(), Phase.SOLID]), ["Holder.matrix[0]", "Holder.matrix[1]"]),
+        (Drawing(Longer(np.ones(1, np.float32))), ["Drawing.curve"]),
+        (Holder(object()), ["Holder.matrix"]),
+        (cycle, ["obj" + "[0]" * 101]),
+    ]:
+        with pytest.raises(FieldError) as raised:
+            dump(obj)
+        assert paths(raised) == where
+    with pytest.raises(StructDefinitionError, match=r"Table\[SomeStruct\]"):
+        load(Table, dump(curves()))
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "value"),
+    [
+        ("rate", "1e-3", np.float32(1e-3)), ("rate", " .5 ", 0.5), ("rate", "\N{MINUS SIGN}2", -2),
+        ("rate", "-Infinity", -np.inf),
+        ("steps", "1e6", 10**6), ("steps", "1_000", 1000), ("steps", "+010", 10), ("steps", 2.0, 2),
+        ("seed", "18446744073709551615", 2**64 - 1), ("seed", "9007199254740993.0", 2**53 + 1),
+        ("verbose", "Yes", True), ("verbose", "off", False), ("verbose", "0", False),
+        ("shift", "1 + 2j", 1 + 2j), ("shift", "2", 2),
+        ("phase", "LIQUID", Phase.LIQUID), ("phase", "liquid", Phase.LIQUID), ("phase", "Phase.Liquid", Phase.LIQUID),
+        ("sides", "left | right", ~Sides(0)), ("sides", ["RIGHT"], Sides.RIGHT), ("sides", "2", Sides.RIGHT),
+        ("crossed", "A", Crossed.B), ("order", "2", 2), ("names", {"07": "1"}, {7: 1}),
+    ],
+)  # fmt: skip
+def test_as_people_type_it(name, typed, value):
+    assert getattr(load(Settings, {name: typed}), name) == value
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "cause"),
+    [
+        ("rate", "0,5", "no commas"), ("rate", "", "a number"), ("rate", "5%", "a number"), ("rate", "1e39", "at most"),
+        ("rate", "1e-50", "would be 0"), ("limit", "1e400", "float64 can hold"),
+        ("limit", "1e-400", "float64 can hold"),
+        ("steps", "1.5", "whole"), ("steps", "1,000", "no commas"), ("steps", "1e999999999", "can hold"),
+        ("steps", "1.0000000000000000001", "whole"), ("steps", "nan", "whole"), ("seed", "-1", "from 0"),
+        ("verbose", "maybe", "true or false"), ("shift", "1e999j", "can hold"),
+        ("phase", "liqid", "did you mean 'LIQUID'"), ("sides", "LEFT|UP", "one of LEFT, RIGHT"),
+        ("sides", 8, "one of"),
+        ("order", "Auto", "did you mean 'auto'"), ("names", {"1": 1, "01": 2}, "each key once"),
+    ],
+)  # fmt: skip
+def test_a_mistake_names_its_field_and_its_cause(name, typed, cause):
+    with pytest.raises(FieldError, match=cause) as raised:
+        load(Settings, {name: typed})
+    assert paths(raised) == [f"Settings.{name}"]
+
+
+def test_arrays_as_people_type_them():
+    @struct
+    class Typed(Generic[A]):
+        points: A = array(np.float32, "n 3")
+        any_float: A = array(np.floating)
+        follows: A = array(real)
+        free: A = array()
+
+    made = load(Typed, {"points": [], "any_float": [1, 2], "follows": ["1e-3"], "free": [1, "2e0"]})
+    assert [(x.dtype.name, x.tolist()) for x in leaves(made).values()] == [
+        ("float32", []), ("float64", [1, 2]), ("float64", [1e-3]), ("float64", [1, 2]),
+    ]  # fmt: skip
+    assert made.points.shape == (0, 3)
+
+
+@pytest.mark.parametrize(
+    "u",
+    [
+        {"dtype": "float32", "shape": [1, 1], "values": [1, 2]},
+        {"dtype": "flot32", "shape": [1, 1], "values": [[1]]},
+        {"dtype": "object", "shape": [1, 1], "values": [[1]]},
+        {"dtype": "int8", "shape": [1, 1], "values": [[1]]},
+        {"dtype": "float32", "shape": [10**12, 10**12], "values": []},
+        {"dtype": "float32", "shape": [0, 10**30], "values": []},
+        {"values": [[1]]},
+    ],
+)
+def test_a_damaged_array(u):
+    with pytest.raises(FieldError) as raised:
+        load(Level, {"u": u, "ids": [0, 0]})
+    assert paths(raised) == ["Level.u"]
