@@ -118,7 +118,7 @@ reveal_type(adapt(p, to=on_gpu.pos, real=np.float32))  # reveals: Particles[Devi
 class Declared(Generic[A]):
     x: Annotated[A, array(real, "n")]
     h: real = 1.0
-    mode: Literal["sum", "mean"] = static(default="Sum")  # error: assignment
+    mode: Literal["sum", "mean"] = static(default="Sum")  # error: arg-type
 
 Declared(x, mode="Mean")  # error: arg-type
 
