@@ -12,7 +12,7 @@ from adapt._compile import compilers, versions
 from tests.common import ROOT, S, arange, double, python
 
 WITHOUT_PYDANTIC = """
-import enum, sys
+import datetime, enum, sys
 sys.modules["pydantic"] = None
 from typing import Annotated
 import pytest
@@ -26,13 +26,14 @@ class Plain:
     dt: f32
     colour: Colour = Colour.RED
     name: str = host(default="")
+    day: datetime.date | None = None
 
 @struct
 class Checked:
     dt: Annotated[f32, Positive()]
 
-print(load(Plain, {"dt": 0.5, "name": "run"}))
-for use in (lambda: Checked(1), lambda: load(Plain, {"dt": 1, "colour": 1})):
+print(load(Plain, {"dt": 0.5, "name": "run", "colour": "red"}))
+for use in (lambda: Checked(1), lambda: load(Plain, {"dt": 1, "day": "2020-01-01"})):
     with pytest.raises(FieldError, match=r"adapt-structs\\[pydantic\\]") as raised:
         use()
     print(raised.value.problems[0].path)
@@ -41,7 +42,7 @@ for use in (lambda: Checked(1), lambda: load(Plain, {"dt": 1, "colour": 1})):
 
 def test_pydantic_is_needed_only_by_what_uses_it():
     lines = python("-c", WITHOUT_PYDANTIC).stdout.splitlines()
-    assert lines[0].endswith("name='run')") and lines[1:] == ["Checked.dt", "Plain.colour"]
+    assert lines[0].endswith("name='run', day=None)") and lines[1:] == ["Checked.dt", "Plain.day"]
 
 
 def test_a_stock_kernel_compiles_on_any_numpy_and_leaves_it_as_it_was():

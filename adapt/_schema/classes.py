@@ -5,7 +5,7 @@ import functools
 import inspect
 import typing
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from adapt._memo import per_class
 from adapt._schema.pydantic_support import CONSTRAINTS_KEY, is_field_info
@@ -75,13 +75,33 @@ def declared_fields(cls: Any) -> Iterator[tuple[str, Spec | None, tuple[Any, ...
 
 def default_maker(cls: Any, name: str) -> Callable[[], Any] | None:
     """What gives a field's default. None if it has none."""
-    if is_model(cls):
-        info = cls.model_fields[name]
+    if info := getattr(cls, "__pydantic_fields__", {}).get(name):
         return None if info.is_required() else functools.partial(info.get_default, call_default_factory=True)
     field = cls.__dataclass_fields__[name]
     if is_missing(field.default):
         return None if is_missing(field.default_factory) else field.default_factory
     return lambda: field.default
+
+
+class Argument(NamedTuple):
+    """One keyword of a struct's constructor."""
+
+    name: str
+    """That of its field, which differs if pydantic has given it an alias. An `InitVar` has its own."""
+    is_required: bool
+
+
+def arguments(cls: Any) -> dict[str, Argument]:
+    if own := getattr(cls, "__pydantic_fields__", None):
+        keys = {
+            name: info.validation_alias if isinstance(info.validation_alias, str) else name
+            for name, info in own.items()
+        }
+        return {keys[name]: Argument(name, info.is_required()) for name, info in own.items() if info.init is not False}
+    parameters = [
+        p for p in inspect.signature(cls).parameters.values() if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)
+    ]
+    return {p.name: Argument(p.name, p.default is p.empty) for p in parameters}
 
 
 def bindings(cls: type, base: type) -> dict[Any, Any] | None:

@@ -4,6 +4,7 @@ jaxtyping's annotations are read as an `array()`. Whatever cannot be enforced is
 shares.
 """
 
+import contextlib
 import dataclasses
 import re
 from typing import Any
@@ -39,6 +40,8 @@ def _in_annotation(hint: Any, seen: tuple[Any, ...]) -> Spec | None:
     own = {spec for item in metadata if (spec := _in_metadata(item))}
     if hints.is_jaxtypings(bare):
         raise Unusable(JAXTYPING, bare.__name__)
+    if _declares_inside(origin):
+        raise Unusable("a dataclass, for fields with array() or static()", f"{origin.__name__}, which is not one")
     is_no_array = scalars.is_scalar_type(bare) or classes.is_struct_class(origin)
     if is_no_array and any(isinstance(spec, ArraySpec) for spec in own):
         raise Unusable(AN_ARRAY, NOT_AN_ARRAY)
@@ -51,6 +54,17 @@ def _in_annotation(hint: Any, seen: tuple[Any, ...]) -> Spec | None:
     if len(found) > 1:
         raise Unusable(ONE_SPECIFIER, DIFFERENT)
     return next(iter(found), None)
+
+
+def _declares_inside(cls: Any) -> bool:
+    """Whether it is a named tuple or an attrs class with specifiers, which only a struct's fields can have."""
+    if not (isinstance(cls, type) and (hasattr(cls, "_fields") or hasattr(cls, "__attrs_attrs__"))):
+        return False
+    for name in hints.annotations(cls):
+        with contextlib.suppress(*hints.UNRESOLVED):
+            if any(map(_in_metadata, hints.unwrap(hints.field_hint(cls, name))[1])):
+                return True
+    return False
 
 
 def _in_metadata(item: Any) -> Spec | None:

@@ -1,7 +1,7 @@
 """`dump()`: plain data that `load` turns back into the same struct."""
 
 import enum
-import inspect
+import functools
 import warnings
 from collections.abc import Mapping
 from pathlib import PurePath
@@ -94,7 +94,9 @@ class Dumper:
                 raise Unusable(f"a {form.cls.__name__}, which is what load would make", f"a {cls.__name__}")
             return self._declared(self._struct(value, path), form, f"a {cls.__name__}")
         if isinstance(value, Mapping):
-            keys, inner = (form.key, form.item) if isinstance(form, ItemsForm) else (ANY, form and ANY)
+            keys, inner = (form.key, form.item) if isinstance(form, ItemsForm) else (form and ANY, form and ANY)
+            if keys is ANY and not all(isinstance(key, str) for key in value):
+                raise Unusable("keys that are text, or whose type is declared, as in dict[int, A]", "others")
             return {
                 key if keys is ANY else str(self.value(key, keys, None, path)): self.value(
                     item, inner, spec, child_path(path, value, key)
@@ -119,25 +121,25 @@ class Dumper:
 
     def _struct(self, obj: Any, path: str) -> dict[str, Any]:
         cls, plain = type(obj), {}
-        fields = schema_of(cls).fields
-        for name, parameter in inspect.signature(cls).parameters.items():
-            if name not in fields:
-                if parameter.default is parameter.empty and parameter.kind is not parameter.VAR_KEYWORD:
-                    self.problems.append(Problem(f"{path}.{name}", "a field", "an argument that is not kept"))
-                continue
-            value, maker = getattr(obj, name), classes.default_maker(cls, name)
+        fields, keys = schema_of(cls).fields, {}
+        for key, (name, is_required) in classes.arguments(cls).items():
+            keys[name] = key
+            if is_required and name not in fields:
+                self.problems.append(Problem(f"{path}.{name}", "a field", "an argument that is not kept"))
+        for name in getattr(obj, "__pydantic_extra__", None) or ():
+            self.problems.append(Problem(f"{path}.{name}", "a field", "an extra attribute"))
+        for name in filter(functools.partial(hasattr, obj), fields):
+            value, maker, known = getattr(obj, name), classes.default_maker(cls, name), len(self.problems)
             if value is None and (maker() is None if maker else isinstance(fields[name].form, OptionalForm)):
                 continue
-            known = len(self.problems)
-            plain[name] = self.field(fields[name], value, f"{path}.{name}")
-            if self.problems[known:] and maker:
-                is_default, is_host = maker() is value, isinstance(fields[name].spec, HostSpec)
-                if is_host and not is_default:
-                    warnings.warn(
-                        f"{self.problems[known]}. It is left out, so load will give its default.", stacklevel=1
-                    )
-                if is_host or is_default:
-                    del self.problems[known:], plain[name]
+            written = self.field(fields[name], value, f"{path}.{name}")
+            if not self.problems[known:]:
+                plain[keys.get(name, name)] = written
+            elif maker and maker() is value:
+                del self.problems[known:]
+            elif (maker or name not in keys) and isinstance(fields[name].spec, HostSpec):
+                warnings.warn(f"{self.problems[known]}. It is left out, so load will give its default.", stacklevel=1)
+                del self.problems[known:]
         return plain
 
     def field(self, field: Field, value: Any, path: str) -> Any:

@@ -4,13 +4,12 @@ import contextlib
 import dataclasses
 import enum
 import functools
-import inspect
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from adapt._errors import FieldError, Problem, StructDefinitionError, Unusable, did_you_mean
 from adapt._schema import classes, pydantic_support
-from adapt._schema.checking import construct
+from adapt._schema.checking import check_new, construct
 from adapt._schema.dumping import dumped
 from adapt._schema.forms import (
     ANY,
@@ -141,22 +140,24 @@ class Loader(ValueCheck):
         return value if spec is None or value is None or sparse.is_sparse_type(type(value)) else read_array(value, spec)
 
     def _struct(self, cls: Any, given: Mapping[Any, Any], path: str) -> Any:
-        known = len(self.problems)
-        fields, parameters = schema_of(cls).fields, inspect.signature(cls).parameters
-        for key in (key for key in given if key not in parameters):
-            hint = f" (d{close[1:]})" if (close := did_you_mean(key, parameters)) else ""
+        known, fields, arguments = len(self.problems), schema_of(cls).fields, classes.arguments(cls)
+        late = [name for name in fields if name not in (argument.name for argument in arguments.values())]
+        for key in (key for key in given if key not in arguments and key not in late):
+            hint = f" (d{close[1:]})" if (close := did_you_mean(key, arguments)) else ""
             self.problems.append(Problem(f"{path}.{key}", f"a field of {cls.__name__}{hint}", "an unknown key"))
         values = {}
-        for name, parameter in parameters.items():
-            if name in given:
-                values[name] = self.field(fields.get(name), given[name], f"{path}.{name}")
-            elif parameter.default is not parameter.empty or parameter.kind is parameter.VAR_KEYWORD:
-                continue
-            elif name in fields and isinstance(fields[name].form, OptionalForm):
-                values[name] = None  # which TOML has no word for
-            else:
-                self.problems.append(Problem(f"{path}.{name}", "a value", "no such key"))
-        return None if self.problems[known:] else self._reporting(construct, cls, values, path)
+        for key, (name, is_required) in arguments.items():
+            if key in given:
+                values[key] = self.field(fields.get(name), given[key], f"{path}.{key}")
+            elif is_required and name in fields and isinstance(fields[name].form, OptionalForm):
+                values[key] = None  # which TOML has no word for
+            elif is_required:
+                self.problems.append(Problem(f"{path}.{key}", "a value", "no such key"))
+        changes = {name: self.field(fields[name], given[name], f"{path}.{name}") for name in late if name in given}
+        made = None if self.problems[known:] else self._reporting(construct, cls, values, path)
+        if changes and made is not None:  # fields with `init=False`, which the constructor has only made afresh
+            check_new(made := classes.rebuild(made, changes), path, self.problems)
+        return made
 
     def _reporting(self, make: Any, *args: Any) -> Any:
         try:

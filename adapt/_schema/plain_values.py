@@ -20,6 +20,7 @@ def read_number(value: Any, scalar_type: type) -> Any:
     """As that type. Raises `Unusable` for any change of value but the rounding of a float."""
     dtype = scalars.dtype_of(scalar_type)
     number = number_in(value, dtype) if isinstance(value, str) else value
+    number = bool(number) if dtype.kind == "b" and type(number) is int and number in (0, 1) else number
     narrowed = scalars.narrow(number, scalar_type)
     if isinstance(number, bool) and dtype.kind != "b":
         raise Unusable(f"a number for {dtype}", repr(value))

@@ -32,7 +32,7 @@ from adapt._schema.forms import (
 )
 from adapt._schema.loading import Loader, pydantic_schema
 from adapt._schema.schema import Field, plain_form, schema_of, structs_in
-from adapt._schema.specifiers import ArraySpec
+from adapt._schema.specifiers import ArraySpec, Spec
 
 
 def struct_schema(cls: Any, source: Any, handler: Any) -> Any:
@@ -71,18 +71,30 @@ def _twin(cls: Any) -> type:
             hint = Annotated[(hint, hook, *([info] if info else []))]
         else:
             hint = hints.field_hint(declarations.owner_of(cls, name), name)
-        declared.metadata = {}
+        declared.metadata = {key: value for key, value in declared.metadata.items() if not isinstance(value, Spec)}
         rows.append((name, hint, declared))
     order = list(cls.__dataclass_fields__)
     members = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
     own = {name: m for name, m in members.items() if name == "__pydantic_config__" or pydantic_support.is_constraint(m)}
-    own = {name: member for name, member in own.items() if name not in order}
+    own = {name: _bound_to(cls, member) for name, member in own.items() if name not in order}
     if hasattr(cls, "__post_init__"):
         own["__post_init__"] = lambda *_: None  # pydantic calls that of the instance
     rows.sort(key=lambda row: order.index(row[0]))
     twin = dataclasses.make_dataclass(cls.__name__, rows, namespace=own, frozen=True)
     twin.__module__, twin.__qualname__, twin.__doc__ = cls.__module__, cls.__qualname__, cls.__doc__
     return twin
+
+
+def _bound_to(cls: type, member: Any) -> Any:
+    """A validator that is a class method must be given the struct's class, and not the twin."""
+    if not isinstance(getattr(member, "wrapped", None), classmethod):
+        return member
+    return dataclasses.replace(member, wrapped=staticmethod(member.wrapped.__get__(None, cls)))
+
+
+def _has_serializer(schema: Any) -> bool:
+    parts = schema.values() if isinstance(schema, dict) else schema if isinstance(schema, list) else ()
+    return (isinstance(schema, dict) and "serialization" in schema) or any(map(_has_serializer, parts))
 
 
 def _with_hooks(hint: Any, depth: int = 0) -> Any:
@@ -121,7 +133,7 @@ class _FieldHook:
         if not is_ours:
             with contextlib.suppress(pydantic.PydanticSchemaGenerationError):
                 schema = handler(source)
-                if parts and all(isinstance(part, ScalarForm) for part in parts):
+                if parts and all(isinstance(part, ScalarForm) for part in parts) and not _has_serializer(schema):
                     # pydantic writes infinity as null, which would not come back.
                     schema = {**schema, "serialization": pydantic_support.serialization(self._write)}
                 return schema

@@ -57,7 +57,9 @@ def constraint_check(scalar_type: type, constraints: tuple[Any, ...]) -> Callabl
 
     @functools.cache
     def adapter() -> Any:
-        hint: Any = Annotated[(plain, *constraints)]
+        # Of a `Field()`, only its constraints: an alias or a default would mean nothing here.
+        flat = [one for item in constraints for one in (item.metadata if is_field_info(item) else [item])]
+        hint: Any = Annotated[(plain, *flat)] if flat else plain
         return _pydantic("to check its constraints").TypeAdapter(hint)
 
     def check(value: Any) -> None:
@@ -110,7 +112,9 @@ def serialised(hint: Any, value: Any) -> Any:
     holder = pydantic.TypeAdapter(tuple[hint], config=pydantic.ConfigDict(arbitrary_types_allowed=True))
     with contextlib.suppress(ValueError, TypeError):
         plain = holder.dump_python((value,), mode="json", warnings="error")
-        if holder.validate_python(plain) == (value,):
+        (back,) = holder.validate_python(plain)
+        # Not by `==`, which takes a struct's arrays by identity.
+        if type(back) is type(value) and holder.dump_python((back,), mode="json") == plain:
             return plain[0]
     raise Unusable("something that plain data can hold", scalars.show_value(value))
 

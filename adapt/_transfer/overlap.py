@@ -54,7 +54,12 @@ def aliases(a: View, b: View) -> bool:
 
 def any_shared(members: Sequence[View]) -> bool:
     """Whether some byte belongs to two elements of the views of one group."""
-    return any(map(repeats, members)) or any(itertools.starmap(share, itertools.combinations(members, 2)))
+    if any(map(repeats, members)):
+        return True
+    within = _within_rows(members, range(len(members)), min(view.span[0] for view in members))
+    if within and all(before[1] <= after[0] for before, after in itertools.pairwise(within[1])):
+        return False
+    return any(itertools.starmap(share, itertools.combinations(members, 2)))
 
 
 def repeats(view: View) -> bool:
@@ -91,21 +96,26 @@ def _sweep(intervals: list[tuple[int, int, int]]) -> list[Group]:
 
 def _separate_interleaved(views: Sequence[View], group: Group) -> list[Group]:
     """Two columns of a matrix span the same bytes but share none: their offsets within a row are disjoint."""
-    axes = {
-        i: [(n, abs(s)) for n, s in zip(views[i].shape, views[i].strides, strict=True) if n > 1] for i in group.members
-    }
+    if (rows := _within_rows(views, group.members, group.low)) is None or _are_records(views, rows[1], rows[0]):
+        return [group]
+    parts = [part.members for part in _sweep(rows[1])]
+    return [found for part in parts for found in _sweep([(*views[index].span, index) for index in part])]
+
+
+def _within_rows(
+    views: Sequence[View], indices: Iterable[int], low: int
+) -> tuple[int, list[tuple[int, int, int]]] | None:
+    """The length of a row, and where each view starts and ends in every row, in order. None if one crosses rows."""
+    axes = {i: [(n, abs(s)) for n, s in zip(views[i].shape, views[i].strides, strict=True) if n > 1] for i in indices}
     period = min(filter(None, (max((s for _, s in own), default=0) for own in axes.values())), default=1)
     within = []
     for index, own in axes.items():
-        start = (views[index].span[0] - group.low) % period
+        start = (views[index].span[0] - low) % period
         end = start + views[index].dtype.itemsize + sum((n - 1) * s for n, s in own if s % period)
         if end > period:
-            return [group]
+            return None
         within.append((start, end, index))
-    if _are_records(views, sorted(within), period):
-        return [group]
-    parts = [part.members for part in _sweep(within)]
-    return [found for part in parts for found in _sweep([(*views[index].span, index) for index in part])]
+    return period, sorted(within)
 
 
 def _are_records(views: Sequence[View], within: list[tuple[int, int, int]], period: int) -> bool:

@@ -86,6 +86,7 @@ def _planned(what: Any, shape: Any, sizes: Any, real: Any, fields: dict[str, Any
         raise FieldError.at("zeros()", "a dtype and a shape, a struct class and sizes, or a Table and its length", got)
     path = "zeros()" if cls is None else f"Table[{cls.__name__}]" if isinstance(form, TableForm) else cls.__name__
     plan = Blueprint(_sizes(cls, sizes if isinstance(form, TableForm) else shape) if cls else {}, real)
+    plan.learn(form, fields, path)
     try:
         if isinstance(form, TableForm):
             return plan, plan.table(item, blueprint.size_of(shape, "length"), path, fields), path
@@ -93,6 +94,8 @@ def _planned(what: Any, shape: Any, sizes: Any, real: Any, fields: dict[str, Any
             return plan, plan.value(form, None, path, fields), path
         if what is None or library_of(what) or classes.is_struct_class(type(what)) or isinstance(what, TableBase):
             raise Unusable("a dtype or a class (for a structure, use zeros_like)", scalars.show_value(what))
+        if isinstance(shape, Mapping):
+            raise Unusable("a dataclass or a pydantic model, to go with named sizes", repr(what))
         return plan, plan.array(dtypes.parse(what), blueprint.shape_of(shape, "shape"), path), path
     except Unusable as fault:
         raise FieldError.of([fault.at(path)]) from None

@@ -3,8 +3,9 @@
 import dataclasses
 import enum
 import functools
-import inspect
+import math
 import operator
+import sys
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -34,7 +35,7 @@ from adapt._schema.specifiers import ArraySpec, HostSpec, Spec, StaticSpec
 from adapt._schema.values import is_choice
 from adapt._tables import columns
 from adapt._tables.columns import Arrays, Leaf, Numbers, Objects
-from adapt._tables.table import stack, table_of
+from adapt._tables.table import Table, stack, table_of
 from adapt._transfer.cast import narrowed
 from adapt._tree.tree import DEEPEST, Tree
 from adapt._whole.places import Places
@@ -133,6 +134,8 @@ class Blueprint:
             raise Unusable("one dtype, or the array itself as a keyword", "no dtype" if dtype is None else str(dtype))
         if dtype.kind not in "biufcmM" and (dtype.names is None or dtype.hasobject or not dtype.itemsize):
             raise Unusable("a dtype of numbers or records", str(dtype))
+        if 0 in shape and math.prod(filter(None, shape)) * dtype.itemsize > sys.maxsize:
+            raise Unusable("a shape that an array can have", str(shape))
         index = len(self.wanted)
         self.wanted.append(Wanted(path, dtype, shape, row))
         return lambda parts: parts.arrays[index]
@@ -156,42 +159,63 @@ class Blueprint:
     def _struct(self, cls: Any, path: str, given: Mapping[str, Any]) -> Build:
         if self._depth >= DEEPEST:
             raise FieldError.at(cls.__name__, f"at most {DEEPEST} levels of nesting", "a struct that holds itself")
-        fields, parameters = schema_of(cls).fields, inspect.signature(cls).parameters
-        for name, value in given.items():
-            if name not in parameters:
-                hint = f" (d{close[1:]})" if (close := did_you_mean(name, parameters)) else ""
-                self.problems.append(
-                    Problem(f"{path}.{name}", f"a field of {cls.__name__}{hint}", "an unknown keyword")
-                )
-            elif name in fields and not isinstance(fields[name].spec, HostSpec | StaticSpec):
-                self._learn_from(fields[name], value)
+        fields, arguments = schema_of(cls).fields, classes.arguments(cls)
+        names = [argument.name for argument in arguments.values()]
+        for name in (name for name in given if name not in names):
+            hint = f" (d{close[1:]})" if (close := did_you_mean(name, names)) else ""
+            self.problems.append(Problem(f"{path}.{name}", f"a field of {cls.__name__}{hint}", "an unknown keyword"))
         builds: dict[str, Build] = {}
         self._depth += 1
-        for name, parameter in parameters.items():
+        for key, (name, is_required) in arguments.items():
             if name in fields:
-                builds[name] = self._field(cls, fields[name], given, f"{path}.{name}")
+                builds[key] = self._field(cls, fields[name], given, f"{path}.{name}")
             elif name in given:  # an InitVar
-                builds[name] = _always(given[name])
-            elif parameter.default is parameter.empty and parameter.kind is not parameter.VAR_KEYWORD:
+                builds[key] = _always(given[name])
+            elif is_required:
                 self.problems.append(Problem(f"{path}.{name}", "a keyword or a default", "neither"))
         self._depth -= 1
-        return lambda parts: construct(cls, {name: build(parts) for name, build in builds.items()}, path)
+        return lambda parts: construct(cls, {key: build(parts) for key, build in builds.items()}, path)
 
-    def _learn_from(self, field: Field, value: Any) -> None:
-        """The precision and the named sizes that a given array has, where they were not given themselves."""
-        if self._real is None:
-            found = precision.real_arrays(Tree(value, field.name), role_of(field.spec)).values()
-            self._real = next((dtype for one in found for dtype in one), None)
-        if isinstance(field.spec, ArraySpec) and library_of(value):
-            shape = getattr(value, "shape", ())
-            for size, (name, offset) in zip(shape, field.spec.axes_of_rank(len(shape)) or (), strict=False):
-                self._sizes.setdefault(name or "_", size - offset)
+    def learn(self, form: Form, given: Mapping[str, Any], path: str) -> None:
+        """Takes the precision and the named sizes from the arrays among some fields. It comes before all else."""
+        cls = _struct_class(form)
+        for name, field in schema_of(cls).fields.items() if cls else ():
+            if name not in given or isinstance(field.spec, HostSpec | StaticSpec):
+                continue
+            value, where = given[name], f"{path}.{name}"
+            if isinstance(value, Mapping) and _struct_class(field.form):
+                self.learn(field.form, value, where)
+                continue
+            for found in precision.real_arrays(Tree(value, where), role_of(field.spec)).values():
+                ((dtype, at),) = found.items()
+                self._real = dtype if self._real is None else self._real
+                if dtype != self._real:
+                    self.problems.append(Problem(at, f"dtype {self._real}, the precision of the rest", str(dtype)))
+            self._learn_sizes(field, value, where, must_agree=True)
+
+    def _learn_sizes(self, field: Field, value: Any, path: str, must_agree: bool) -> None:
+        """A struct that is given whole may have sizes of its own."""
+        if classes.is_struct_class(type(value)) and self._depth < DEEPEST:
+            self._depth += 1
+            for name, inner in schema_of(type(value)).fields.items():
+                if not isinstance(inner.spec, HostSpec | StaticSpec):
+                    self._learn_sizes(inner, getattr(value, name, None), f"{path}.{name}", must_agree=False)
+            self._depth -= 1
+        elif isinstance(spec := field.spec, ArraySpec) and (library_of(value) or isinstance(value, Table)):
+            shape = (len(value),) if isinstance(value, Table) else tuple(getattr(value, "shape", ()))
+            named = zip(shape, spec.axes_of_rank(len(shape)) or (), strict=False)
+            sizes: dict[str, Any] = {name: size - offset for size, (name, offset) in named if name and name != "_"}
+            if spec.any_leading:
+                self._sizes.setdefault(LEADING, shape[: len(shape) - len(spec.axes or ())])
+            for name, size in sizes.items():
+                if self._sizes.setdefault(name, size) != size and must_agree:
+                    self.problems.append(Problem(path, f"{name} = {self._sizes[name]}", f"shape {shape}"))
 
     def _field(self, cls: type, field: Field, given: Mapping[str, Any], path: str) -> Build:
         stays, maker = isinstance(field.spec, HostSpec | StaticSpec), classes.default_maker(cls, field.name)
         if field.name in given:
             value = given[field.name]
-            if isinstance(value, Mapping) and not stays and _takes_fields(field.form):
+            if isinstance(value, Mapping) and not stays and _struct_class(field.form):
                 return self.value(field.form, field.spec, path, value)
             index = len(self.given)
             self.given.append(None if stays else value)
@@ -201,6 +225,7 @@ class Blueprint:
             if stays or not Places(default).arrays:
                 self._factories[id(default)] = maker
                 return _always(default)
+            return self.value(field.form, field.spec, path, _without_arrays(default))
         return self.value(field.form, field.spec, path)
 
     def table(self, item: Form, length: int, path: str, fields: Mapping[str, Any]) -> Build:
@@ -234,9 +259,25 @@ def _always(value: Any) -> Build:
     return lambda _: value
 
 
-def _takes_fields(form: Form) -> bool:
+def _struct_class(form: Form) -> type | None:
+    """That of a struct, or of a Table's items."""
     form = without_none(form)
-    return isinstance(form, TableForm) or (isinstance(form, InstanceForm) and classes.is_struct_class(form.cls))
+    form = form.item if isinstance(form, TableForm) else form
+    return form.cls if isinstance(form, InstanceForm) and classes.is_struct_class(form.cls) else None
+
+
+def _without_arrays(default: Any) -> dict[str, Any]:
+    """The fields of a struct that is a default, but for its arrays, whose sizes are no longer the ones wanted."""
+    cls, kept = type(default), {}
+    for name, _ in classes.arguments(cls).values() if classes.is_struct_class(cls) else ():
+        if (field := schema_of(cls).fields.get(name)) is None:
+            continue
+        value = getattr(default, name)
+        if isinstance(field.spec, HostSpec | StaticSpec) or not Places(value).arrays:
+            kept[name] = value
+        elif classes.is_struct_class(type(value)):
+            kept[name] = _without_arrays(value)
+    return kept
 
 
 def size_names(cls: type) -> list[str]:

@@ -19,6 +19,10 @@ class Size(enum.IntEnum):
     TWO = 2
 
 
+class Ratio(enum.Enum):
+    TENTH = 0.1
+
+
 @struct
 class Vec:
     x: real
@@ -48,8 +52,8 @@ def halved(x, extra=1e-3):
 
 def summed(x):
     whole, zero = 0, 0.0
-    for weight in WEIGHTS:
-        whole += weight * x
+    for index, weight in enumerate(WEIGHTS):
+        whole += weight * x + index
         zero += whole
     return zero
 
@@ -63,7 +67,8 @@ def stored(x):
 GROUPS = {
     "operators": """
         x * 0.1; x + i; i / 3; 1 / COUNT; i * 0.5; -0.5 * x; x // 0.3; x % 0.3; x**2; x**-2; x**i; x**0.5; 2**x
-        (x > 0.5) * 0.3; x * Size.TWO; x / len(m.u); x if x > 0.5 else 0; 0.1 if x > 0.5 else x; x * (i < 1e9)""",
+        (x > 0.5) * 0.3; x * Size.TWO; x / len(m.u); x if x > 0.5 else 0; 0.1 if x > 0.5 else x; x * (i < 1e9)
+        x ** np.int32(i + 1); (-1.0) ** (2**24 + i); math.pow(-1, 2**24 + i); (-x) ** (-2 * i)""",
     "constants": """
         x * GRAVITY * math.pi; x * WEIGHTS[i]; x * WEIGHTS[1]; math.sqrt(2.0) * x; math.inf if x > 5 else x
         x * m.h; x * m.edges[i]; x * m.tolerance; x * loose; x * declared; real(i) / 3; real(0.1); float(i) * x""",
@@ -73,7 +78,8 @@ GROUPS = {
         math.hypot(x, 2.0); math.copysign(0.1, x); math.floor(x * 3) * 0.1; math.ldexp(x, 2); math.radians(x)
         (x * 1j + 0.5).imag; abs(complex(x, 0.5) * 2)""",
     "callees": """
-        halved(x); halved(0.2, 0.1); halved(-x); summed(x); (Vec(x, 1) * 0.1).x; (UP * x).y; replace(UP, x=i).x / 3""",
+        x * Ratio.TENTH.value; halved(x); halved(0.2, 0.1); halved(-x); summed(x); (Vec(x, 1) * 0.1).x; (UP * x).y
+        replace(UP, x=i).x / 3""",
 }
 
 
@@ -119,6 +125,27 @@ def test_only_an_explicit_float64_widens_and_constants_that_meet_it_are_exact(de
         args = adapt((Model(np.ones(1, precision)), np.full(1, third), np.ones(1, "f4"), np.zeros(8)), to=device)
         k[1, 1](*args)
         assert fetch(args[3]).tolist() == [0.1, third * (2 * math.pi), 0.1, 0.1, a_real, 2 * third, tenth, a_real]
+
+
+def test_a_constant_that_ends_in_a_float64_is_exact():
+    @kernel
+    def k(m, out):
+        out[0], out[1] = 0.1, 0.2
+        out[2] = out[0] if m.u[0] > 5 else 0.3
+        total = 0.1
+        for _ in range(2):
+            total += out[1]
+        out[3] = total
+
+    k[1, 1](Model(np.ones(1, np.float32)), out := np.zeros(4))
+    assert out.tolist() == [0.1, 0.2, 0.3, 0.1 + 0.2 + 0.2]
+
+
+@pytest.mark.not_on_mlir("`in` with floats")
+def test_a_value_is_sought_in_its_own_precision():
+    k, m = compiled(["np.float64(0.1) in (0.1, 0.2)", "x in (0.1, 0.2)"]), Model(np.full(3, 0.2, np.float32))
+    k[1, 1](m, 0, 0)
+    assert m.u[1:].tolist() == [1, 1]
 
 
 def test_a_kernel_without_real_arrays_keeps_numbas_typing():

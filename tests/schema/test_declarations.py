@@ -2,7 +2,7 @@
 
 import dataclasses
 import enum
-from typing import Annotated, Any, Generic, Literal
+from typing import Annotated, Any, Generic, Literal, NamedTuple
 
 import numpy as np
 import pytest
@@ -118,6 +118,14 @@ def test_abstract_dtypes_and_leading_axes(spec, good, bad):
 def test_dots_only_start_a_shape(shape):
     with pytest.raises(StructDefinitionError):
         array(shape=shape)
+
+
+def test_a_named_tuple_cannot_declare():
+    class Named(NamedTuple):
+        x: Annotated[Any, array(np.float32)]
+
+    with pytest.raises(StructDefinitionError, match="expected a dataclass"):
+        holder(Named)
 
 
 def test_torchs_dtypes():

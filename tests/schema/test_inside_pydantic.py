@@ -4,7 +4,7 @@ import dataclasses
 import enum
 import json
 import logging
-from typing import Annotated, Generic, Literal
+from typing import Annotated, ClassVar, Generic, Literal
 
 import numpy as np
 import pytest
@@ -29,9 +29,12 @@ def declare(decorate):
         lr: Annotated[float, pydantic.Field(gt=0, description="The rate.")] = 0.1
         betas: tuple[float, float] = (0.9, 0.99)
         steps: int = pydantic.Field(10, le=100, title="How many")
+        width: Annotated[float, pydantic.PlainSerializer(lambda x: f"{x}m"), pydantic.Field(alias="W")] = 2.0
+        decay: float = dataclasses.field(default=1.0, metadata={"gt": 0, "description": "Per step."})
 
     @decorate
     class Job:
+        BLANK: ClassVar[str] = " "
         name: str
         opt: Opt
         stages: list[Opt] = dataclasses.field(default_factory=list)
@@ -46,7 +49,7 @@ def declare(decorate):
         @pydantic.field_validator("name")
         @classmethod
         def stripped(cls, name):
-            return name.strip()
+            return name.strip(cls.BLANK)
 
     return Job
 
@@ -63,9 +66,9 @@ def test_the_same_schema(mode):
 @pytest.mark.parametrize(
     "given",
     [
-        {"name": " ab ", "opt": {"lr": "1e-3"}, "stages": [{"betas": ["1", 2]}], "edge": "wrap", "scale": 3},
+        {"name": " ab ", "opt": {"lr": "1e-3", "W": 3}, "stages": [{"betas": ["1", 2]}], "edge": "wrap", "scale": 3},
         {"name": "a", "opt": {"rate": 1}},
-        {"opt": {"lr": 0, "steps": 101}, "mode": "Sum", "stages": [{}, {"betas": [1]}]},
+        {"opt": {"lr": 0, "steps": 101, "decay": -1}, "mode": "Sum", "stages": [{}, {"betas": [1]}]},
     ],
 )
 def test_the_same_values_dumps_and_errors(given, extra):

@@ -7,7 +7,7 @@ import json
 import threading
 import tomllib
 from pathlib import Path
-from typing import Any, Generic, Literal
+from typing import Annotated, Any, Generic, Literal
 
 import numpy as np
 import pytest
@@ -162,6 +162,41 @@ def test_host_fields_and_other_types():
         assert "lock" not in dump(Run(None, lock=threading.Lock()))
 
 
+def test_a_field_that_the_constructor_makes_is_restored():
+    @struct
+    class Counted(Generic[A]):
+        size: dataclasses.InitVar[int] = 1
+        counts: A = dataclasses.field(init=False)
+
+        def __post_init__(self, size):
+            object.__setattr__(self, "counts", np.zeros(size))
+
+    counted = Counted(2)
+    counted.counts[1] = 5
+    assert load(Counted, dump(counted)).counts.tolist() == [0, 5]
+
+
+def test_pydantics_own_classes_with_aliases_and_unions():
+    pydantic = pytest.importorskip("pydantic")
+
+    class Model(pydantic.BaseModel, Generic[A]):
+        x: Annotated[A, array(np.float32, "n")] = pydantic.Field(alias="the x")
+        h: float = pydantic.Field(0.5, alias="H")
+
+    @pydantic.dataclasses.dataclass
+    class Data:
+        h: float = pydantic.Field(0.5, gt=0)
+
+    @struct
+    class Either(Generic[A]):
+        shape: Curve[A] | Level[A]
+
+    model = zeros(Model, {"n": 1}, h=2)
+    assert dump(model) == {"the x": [0], "H": 2} and load(Model, dump(model)).h == 2 and zeros(Data).h == 0.5
+    either = Either(zeros(Level, {"n": 1}))
+    assert exactly(load(Either, dump(either))) == exactly(either)
+
+
 @struct
 class Longer(Curve[A]):
     extra: int = 0
@@ -179,6 +214,7 @@ def test_what_would_not_come_back_is_refused():
         (Holder([Settings(), Phase.SOLID]), ["Holder.matrix[0]", "Holder.matrix[1]"]),
         (Drawing(Longer(np.ones(1, np.float32))), ["Drawing.curve"]),
         (Holder(object()), ["Holder.matrix"]),
+        (Holder({1: 2}), ["Holder.matrix"]),
         (cycle, ["obj" + "[0]" * 101]),
     ]:
         with pytest.raises(FieldError) as raised:

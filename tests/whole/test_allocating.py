@@ -69,6 +69,24 @@ def test_a_given_array_moves_too_and_gives_sizes_and_precision(device):
     assert zeros(Scene, to=device, energy=np.ones(2, np.float32)).balls.mass.dtype == np.float32
 
 
+@struct
+class Stack(Generic[A]):
+    first: Level[A]
+    second: Level[A] = dataclasses.field(default_factory=lambda: Level(np.ones((1, 1)), np.ones(2, np.int32), 0.5))
+
+
+def test_what_a_later_field_is_given_counts_for_an_earlier_one():
+    u = np.ones((2, 2), np.float32)
+    for second in ({"u": u}, Level(u, np.ones(3, np.int32))):
+        first = zeros(Stack, second=second).first
+        assert (first.u.dtype, first.u.shape) == (np.float32, (2, 2))
+
+
+def test_a_default_with_arrays_keeps_its_scalars():
+    second = zeros(Stack, {"n": 2}).second
+    assert (second.h, second.u.tolist()) == (0.5, [[0, 0], [0, 0]])
+
+
 def test_scalars_take_their_default_or_zero_and_the_constructor_runs():
     class Mode(enum.IntEnum):
         ON = 1
@@ -185,6 +203,9 @@ class Endless:
         (lambda: zeros(Model, SIZES, fine={"h": "x"}), ["Model.fine.h"]),
         (lambda: zeros(Model, SIZES, real=np.float16), ["real"]),
         (lambda: zeros(Table[Ball]), ["length"]),
+        (lambda: zeros(Curve, {"p": 5}, points=arange(3)), ["Curve.points"]),
+        (lambda: zeros(Level, real=np.float32, u=np.ones((1, 1))), ["Level.u"]),
+        (lambda: zeros(np.float32, (0, 2**70)), ["zeros()"]),
         (lambda: zeros(Table, 3), ["zeros()"]),
         (lambda: zeros(Table[Ball], 3, hits=0.5), ["Table[Ball].hits"]),
         (lambda: zeros(Endless), ["Endless"]),

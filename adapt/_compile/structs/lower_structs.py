@@ -104,6 +104,8 @@ class _Trial:
                 self.inferer.typevars[name].add_type(kind, func_ir.loc)
             while any([self._visit(statement) for statement in statements]):
                 pass
+        if self._reals:
+            self._reals.restore_digits()
 
     def variables_that_differ(self) -> list[Any]:
         """Those that must have one type and do not, in a statement or as the function's results."""

@@ -23,6 +23,8 @@ _COMPARISONS = operator.eq, operator.ne, operator.lt, operator.le, operator.gt, 
 _ARITHMETIC = operator.add, operator.sub, operator.mul, operator.truediv, operator.floordiv, operator.mod, operator.pow
 _BUILT_IN = abs, complex, divmod, float, max, min, pow, round
 _KEEP_INTEGERS = math.ceil, math.floor, math.trunc, math.gcd, math.isfinite, math.isinf, math.isnan
+_POWERS = operator.pow, pow, math.pow
+_PASS_ITEMS_ON = enumerate, iter, reversed, zip
 _COMPLEX = {np.float32: np.complex64, np.float64: np.complex128}
 
 
@@ -34,7 +36,12 @@ class Reals:
         self._constants: dict[str, Any] = {}
         """The variables that hold Python's own numbers, or tuples of them. Those with a float are weak."""
         phis = [statement for statement in statements_of(code.func_ir) if operation(statement) == "phi"]
-        self._merged = {variable.name for phi in phis for variable in operands(phi)}
+        self._merged = {variable.name: phi.target for phi in phis for variable in operands(phi)}
+        """The variables that meet others where paths join, each with the one that they become."""
+        others = (statement for statement in statements_of(code.func_ir) if operation(statement) != "phi")
+        self._used_alone = {variable.name for statement in others for variable in operands(statement)}
+        self._rounded: dict[str, tuple[Any, float]] = {}
+        """For a weak float that only goes on to such a join: its statement, and its value before rounding."""
 
     def rewrite(self, statement: Any) -> list[Any]:
         code = self.code
@@ -44,17 +51,31 @@ class Reals:
             self._assign(statement.target, statement.value)
         return code.emitted or [statement]
 
+    def restore_digits(self) -> None:
+        """Once all types are known: in `x if c else 0.1`, the constant is exact if `x` has turned out a float64."""
+        for name, (statement, value) in self._rounded.items():
+            if self._kind(self._merged[name]) == self.code.types.float64:
+                statement.value = self.code.ir.Const(value, statement.loc)
+
     def _assign(self, target: Any, node: Any) -> None:
         code, value = self.code, self._evaluate(target, node)
         if value is UNKNOWN:
-            if (new := self._converted(node)) is not node:
+            if self._is_value_of_float_enum(node):
+                code.call(self.real, [code.assign(node)], target)
+            elif (new := self._converted(node)) is not node:
                 code.assign(new, target)
         elif _is_weak(value) and (not target.is_temp or target.name in self._merged):
             self._load(value, self.real, target)
+            if type(value) is float and target.name in self._merged.keys() - self._used_alone:
+                self._rounded[target.name] = code.emitted[-1], value
         else:
             self._constants[target.name] = value
             if operation(code.statement) in ("binop", "inplace_binop", "call"):
                 code.load(value, target)
+
+    def _is_value_of_float_enum(self, node: Any) -> bool:
+        kind = self._kind(node.value) if getattr(node, "op", None) == "getattr" and node.attr == "value" else None
+        return isinstance(kind, self.code.types.EnumMember) and kind.dtype == self.code.types.float64
 
     def _value(self, variable: Any) -> Any:
         return self._constants.get(variable.name, UNKNOWN)
@@ -69,6 +90,10 @@ class Reals:
                 return _if_pythons(kind.value)
             case "Var":
                 return self._value(node)
+            case "build_tuple" if all(self._value(item) is not UNKNOWN for item in node.items):
+                return _if_pythons(tuple(map(self._value, node.items)))
+            case "exhaust_iter":
+                return self._value(node.value)
             case "getattr":
                 return _if_pythons(code.value(target))
             case "static_getitem" if isinstance(items := self._value(node.value), tuple):
@@ -104,6 +129,11 @@ class Reals:
         if not hasattr(node, "op"):
             return node
         function, variables = self._arithmetic(node)
+        if self._is_float32_to_a_whole_power(function, variables):
+            power = self.code.compiler.device_function(_whole_power)
+            return self.code.ir.Expr.call(
+                self.code.load(power), [self._cast(variables[0], np.float32), variables[1]], (), node.loc
+            )
         if function is not None and (new := self._to_one_type(function, variables)):
             if node.op == "call":
                 return self.code.ir.Expr.call(self._callee(node), new, (), node.loc)
@@ -112,7 +142,18 @@ class Reals:
         if node.op == "call" and function is None and self._has_own_types(node.func):
             return node
         weak = {one.name: value for one in node.list_vars() if _is_weak(value := self._value(one))}
-        return copied(node, {name: self._load(value, self.real) for name, value in weak.items()}) if weak else node
+        is_sought = node.op == "binop" and node.fn is operator.contains and node.rhs.name not in weak
+        sought = self._kind(node.rhs) if is_sought else None
+        to = {self.code.types.float32: np.float32, self.code.types.float64: np.float64}.get(sought, self.real)
+        return copied(node, {name: self._load(value, to) for name, value in weak.items()}) if weak else node
+
+    def _is_float32_to_a_whole_power(self, function: Any, variables: list[Any]) -> bool:
+        """With an exponent that is known only at run time."""
+        if function not in _POWERS or len(variables) != 2 or self._value(variables[1]) is not UNKNOWN:
+            return False
+        types, (base, exponent) = self.code.types, map(self._kind, variables)
+        is_real = type(self._value(variables[0])) is float or (function is math.pow and isinstance(base, types.Integer))
+        return isinstance(exponent, types.Integer) and (self.real is np.float32 if is_real else base == types.float32)
 
     def _callee(self, call: Any) -> Any:
         """numba-cuda's `round` takes a float32 by way of float64."""
@@ -127,6 +168,7 @@ class Reals:
         if members.is_dispatcher(dispatcher := getattr(kind, "dispatcher", None)):
             return not getattr(dispatcher, "_can_compile", True)
         follows = type(kind).__name__ in ("NamedTupleClass", "RecursiveCall")
+        follows |= any(self.code.value(callee) is function for function in _PASS_ITEMS_ON)
         return not (follows or members.python_function(self.code.value(callee)))
 
     def _to_one_type(self, function: Any, variables: list[Any]) -> list[Any] | None:
@@ -145,7 +187,7 @@ class Reals:
         if not floats and function in _COMPARISONS and (exact := self._as_integers(variables)):
             return exact
         to = self.real if not floats else np.float64 if any(kind in wide for kind in floats) else np.float32
-        is_power = function in (operator.pow, pow, math.pow) and len(variables) == 2
+        is_power = function in _POWERS and len(variables) == 2
         return [
             variable
             if index == skipped
@@ -167,10 +209,10 @@ class Reals:
         return [self.code.load(int(self._value(one))) if _is_weak(self._value(one)) else one for one in variables]
 
     def _exponent(self, variable: Any, to: Any) -> Any:
-        """A whole one stays whole if it fits an int32, which does not widen. The power is then found by multiplying."""
+        """A whole constant becomes an int32, which does not widen. The power is then found by multiplying."""
         value, kind = self._value(variable), self._kind(variable)
         is_integer = isinstance(kind, self.code.types.Integer) and not self.code.may_be_none(variable)
-        if is_integer and (abs(value) < 2**31 if type(value) is int else kind.maxval < 2**31):
+        if type(value) is int and abs(value) < 2**31:
             return self.code.call(np.int32, [variable])
         return variable if is_integer and to is np.float64 else self._cast(variable, to)
 
@@ -189,6 +231,12 @@ class Reals:
         if type(value) is complex:  # numba-cuda-mlir has only Python's complex constants
             return self.code.call(_COMPLEX[to], [self.code.load(value)], target)
         return self.code.load(_narrowed(value, to), target)
+
+
+def _whole_power(base: Any, exponent: Any) -> Any:
+    """Numba's own works in float64. The sign comes from the integer, since a large float32 is always even."""
+    size = math.pow(abs(base), np.float32(exponent))
+    return math.copysign(size, base) if np.int64(exponent) & 1 else size
 
 
 def _if_pythons(value: Any) -> Any:
