@@ -35,11 +35,12 @@ _row_stack.supply_when_needed()
 
 if _typing.TYPE_CHECKING:
     from adapt._launch.graph import graph
-    from adapt._launch.kernel import kernel
+    from adapt._launch.kernel import Kernel, kernel
     from adapt._tables.table import Table, stack
     from adapt._whole.allocating import zeros, zeros_like
     from adapt._whole.in_place import copy_into, fill
     from adapt._whole.mapping import leaves, map_arrays
+    from adapt._whole.pytrees import register_pytree
 else:
     # These are half the time of an import, so a program that only declares and moves structs is spared them.
     _ON_FIRST_USE = {
@@ -52,10 +53,14 @@ else:
         "fill": "_whole.in_place",
         "copy_into": "_whole.in_place",
         "leaves": "_whole.mapping",
+        "register_pytree": "_whole.pytrees",
+        "Kernel": "_launch.kernel",
         "map_arrays": "_whole.mapping",
     }
 
     def __getattr__(name: str) -> object:
+        if name == "cuda":
+            return _importlib.import_module("adapt.cuda")
         if name not in _ON_FIRST_USE:
             raise AttributeError(f"module 'adapt' has no attribute {name!r}")
         return globals().setdefault(name, getattr(_importlib.import_module(f"adapt.{_ON_FIRST_USE[name]}"), name))
@@ -71,6 +76,7 @@ __all__ = [
     "DeviceArray",
     "DeviceError",
     "FieldError",
+    "Kernel",
     "KernelError",
     "LaunchError",
     "StructDefinitionError",
@@ -98,6 +104,7 @@ __all__ = [
     "load",
     "map_arrays",
     "real",
+    "register_pytree",
     "register_storage",
     "register_structure",
     "stack",

@@ -1,4 +1,7 @@
-"""`python -m adapt`: reports the devices and compilers found, and runs a small kernel on each."""
+"""`python -m adapt`: reports the devices and compilers found, and runs a small kernel on each.
+
+`python -m adapt run` runs a Numba program, with or without a GPU.
+"""
 
 import os
 import sys
@@ -35,7 +38,15 @@ def _try(device: str, compiler: str) -> str:
         return f"FAILED: {error}"
 
 
-def main() -> int:
+def main(arguments: list[str]) -> int:
+    if not arguments:
+        return report()
+    from adapt._numba_api import running
+
+    return running.run(arguments[1:] if arguments[0] == "run" else [])
+
+
+def report() -> int:
     names = [
         "adapt-structs",
         "numpy",
@@ -63,4 +74,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(sys.argv[1:]))

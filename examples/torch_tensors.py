@@ -29,6 +29,6 @@ target = torch.tensor([1.0, 2.0, 3.0], device=device)
 weight, velocity = torch.zeros(3, device=device, requires_grad=True), torch.zeros(3, device=device)
 for _ in range(50):
     (gradient,) = torch.autograd.grad(torch.square(weight - target).sum(), weight)
-    # `detach()` shares the parameter's memory, and says that autograd need not know of the write.
-    update.over(3)(Momentum(weight.detach(), gradient, velocity))
+    with torch.no_grad():  # as in any optimiser: the update is not itself differentiated
+        update.over(3)(Momentum(weight, gradient, velocity))
 print("learned", [round(value, 3) for value in weight.tolist()])

@@ -317,7 +317,7 @@ OF_TABLES = {
 WITH_TORCH = {
     "pass tensor.detach()": "torch.ones(1, requires_grad=True)«|.detach()»",
     "pass tensor.resolve_conj().resolve_neg()": "torch.tensor([-1j]).conj().imag«|.resolve_conj().resolve_neg()»",
-    "convert with tensor.float()": "torch.ones(1, dtype=torch.bfloat16)«|.float()»",
+    "convert with tensor.float()": "torch.ones(1, dtype=torch.float8_e5m2)«|.float()»",
 }
 
 ON_THE_CPU = {

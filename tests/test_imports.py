@@ -7,7 +7,8 @@ from tests.common import ROOT
 
 LAYERS = [
     "_errors", "_memo", "_generated", "_cuda", "_arrays", "_tree", "_transfer", "_schema", "_operations", "_abi",
-    "_tables", "_llvm", "_cpu", "_compile", "_launch", "_whole", "__init__", "_mypy", "mypy", "__main__",
+    "_tables", "_llvm", "_cpu", "_compile", "_launch", "_whole", "_numba_api", "cuda",
+    "__init__", "_mypy", "mypy", "__main__",
 ]  # fmt: skip
 
 FILES = {".".join(file.relative_to(ROOT).with_suffix("").parts): file for file in (ROOT / "adapt").rglob("*.py")}
@@ -49,4 +50,4 @@ def test_the_architecture_page_lists_the_folders_in_this_order():
     rows = [
         line.split("`")[1] for line in (ROOT / "docs/architecture.md").read_text().splitlines() if line[:4] == "| `_"
     ]
-    assert rows == [name for name in LAYERS if (ROOT / "adapt" / name).is_dir()]
+    assert rows == [name for name in LAYERS if name[0] == "_" and (ROOT / "adapt" / name).is_dir()]

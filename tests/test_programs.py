@@ -30,6 +30,11 @@ def test_an_example(example, expected, run):
     assert expected in run("-m", f"examples.{example}")
 
 
+@pytest.mark.needs("torch")
+def test_the_differentiable_operator():
+    assert python("-m", "examples.torch_op", "--backend", "aot_eager").stdout == "gradcheck: True\ncompiled: True\n"
+
+
 @pytest.mark.needs("matplotlib", "tqdm")
 def test_the_cavity_example(run, tmp_path):
     picture = tmp_path / "flow.png"
@@ -66,7 +71,9 @@ def test_importing_loads_nothing_heavy():
 
 
 def test_the_public_names_are_the_only_ones():
-    assert sorted(adapt.__all__) == sorted(name for name in dir(adapt) if name[0] != "_" and name != "mypy")
+    assert sorted(adapt.__all__) == sorted(
+        name for name in dir(adapt) if name[0] != "_" and name not in ("mypy", "cuda")
+    )
 
 
 @pytest.mark.needs("warp", "optree", "torch")

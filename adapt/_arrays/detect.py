@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from adapt._arrays import libraries
+from adapt._arrays import bfloat16, libraries
 from adapt._arrays.libraries.protocols import FOREIGN, PROTOCOLS
 from adapt._arrays.library import ArrayLibrary, registered
 from adapt._arrays.view import View
@@ -38,12 +38,17 @@ def library_of(obj: object) -> ArrayLibrary | None:
     return None
 
 
+def can_move(dtype: np.dtype[Any]) -> bool:
+    """Whether its bytes mean the same on another device."""
+    return dtype.kind in "biufcmM" or (dtype.names is not None and not dtype.hasobject) or bfloat16.is_it(dtype)
+
+
 def view_of(array: Any, library: ArrayLibrary | None = None) -> View:
     """Raises `Unusable` for an array whose bytes mean nothing on another device, or lie outside its buffer."""
     if (library := library or library_of(array)) is None:
         raise Unusable("an array", type(array).__name__)
     view = library.view(array)
-    if view.dtype.kind not in "biufcmM" and (view.dtype.names is None or view.dtype.hasobject):
+    if not can_move(view.dtype):
         raise Unusable("numbers or records (keep anything else in a host() field)", f"dtype {view.dtype}")
     if len(view.shape) != len(view.strides) or min(view.shape, default=0) < 0:
         raise Unusable("a size and a stride for each axis", f"shape {view.shape} with strides {view.strides}")

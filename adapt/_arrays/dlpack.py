@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from adapt._arrays import bfloat16
 from adapt._arrays.library import ArrayLibrary
 from adapt._arrays.view import View, c_strides
 from adapt._cuda import devices
@@ -14,6 +15,7 @@ from adapt._errors import Unusable
 _HOST_KINDS = (1, 3)  # kDLCPU, kDLCUDAHost
 _GPU_KINDS = (2, 13)  # kDLCUDA, kDLCUDAManaged
 _DTYPE_KINDS = {0: "i", 1: "u", 2: "f", 5: "c", 6: "b"}
+_BFLOAT16 = 4, 16, 1
 _READ_ONLY, _IS_COPIED = 1, 2
 _LEGACY_STREAM = 1
 
@@ -76,10 +78,12 @@ def read(array: Any, library: ArrayLibrary) -> View:
 
     if tensor.device_kind not in _HOST_KINDS + _GPU_KINDS:
         raise Unusable("an array on the CPU or a CUDA GPU", f"DLPack device type {tensor.device_kind}")
-    if tensor.code not in _DTYPE_KINDS or tensor.lanes != 1 or tensor.bits % 8:
-        got = "bfloat16" if tensor.code == 4 else f"DLPack type {tensor.code} of {tensor.bits} bits"
-        raise Unusable("a dtype that NumPy has", got)
-    dtype = np.dtype(f"{_DTYPE_KINDS[tensor.code]}{tensor.bits // 8}")
+    if (tensor.code, tensor.bits, tensor.lanes) == _BFLOAT16:
+        dtype = bfloat16.dtype()
+    elif tensor.code in _DTYPE_KINDS and tensor.lanes == 1 and not tensor.bits % 8:
+        dtype = np.dtype(f"{_DTYPE_KINDS[tensor.code]}{tensor.bits // 8}")
+    else:
+        raise Unusable("a dtype that NumPy has, or bfloat16", f"DLPack type {tensor.code} of {tensor.bits} bits")
     shape = tuple(tensor.shape[: tensor.ndim])
     if tensor.strides:
         strides = tuple(step * dtype.itemsize for step in tensor.strides[: tensor.ndim])

@@ -39,6 +39,8 @@ class View:
 
     That is true of what a library allocates itself, and not of what it borrows from another.
     """
+    tensor: Any = None
+    """The torch tensor that it is, or is a view of. Autograd must be told of a write to it."""
 
     @property
     def size(self) -> int:
@@ -88,7 +90,7 @@ class View:
 
     def owned_by(self, owner: object) -> "View":
         place = self.ptr, self.shape, self.strides, self.dtype, self.device, self.readonly
-        return View(*place, owner, self.library, self.extent, self.stream, self.stream_ordered)
+        return View(*place, owner, self.library, self.extent, self.stream, self.stream_ordered, self.tensor)
 
     def current_stream(self) -> int:
         """The stream on which work on this GPU array may be pending."""

@@ -9,6 +9,7 @@ parameters by itself. Everything else that a struct can do is rewritten away bef
     patching        applies those; `front_end` and `bytecode` have the ones that both share
     structs         the passes that take structs out of the code; `members` finds their methods
     cross_compiler  lets a kernel use what it imported from the other compiler
+    signatures      Numba's, as a kernel or a device function declares them
     exceptions      numbers what a kernel can raise; `diagnostics` explains a compile that failed
     cache           what code depends on, when it is out of date, and its copy on disk
     intrinsics      `grid1`, `grid2` and `grid3`

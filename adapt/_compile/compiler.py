@@ -111,6 +111,10 @@ class Compiler(Convention):
         """A function, or a dispatcher, as a dispatcher fit for the compile under way."""
         raise NotImplementedError
 
+    def lazy_dispatcher(self, function: Any, options: Mapping[str, Any]) -> Any:
+        """A device function for a user to keep. Making it compiles nothing."""
+        raise NotImplementedError
+
     def array_type(self, element: Any, ndim: int, order: str, split_elements: bool) -> Any:
         return self.types.Array(element, ndim, order)
 

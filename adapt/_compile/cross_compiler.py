@@ -10,6 +10,7 @@ from adapt._compile.compiler import Compiler
 from adapt._errors import DeviceError
 
 _PACKAGES = {"numba-cuda": "numba", "mlir": "numba_cuda_mlir"}
+_STAND_INS = {"adapt.cuda": "", "adapt.cuda.random": "numba.cuda.random"}
 
 
 def twin(compiler: Compiler, value: Any) -> Any:
@@ -17,6 +18,8 @@ def twin(compiler: Compiler, value: Any) -> Any:
     source = value.py_func if members.is_dispatcher(value) else getattr(value, "_defn", value)
     name = source.__name__ if isinstance(source, types.ModuleType) else str(getattr(source, "__module__", ""))
     package = name.partition(".")[0]
+    if isinstance(value, types.ModuleType) and name in _STAND_INS:
+        return twin(compiler, importlib.import_module(_STAND_INS[name])) if _STAND_INS[name] else compiler.cuda
     if name == "numba_cuda_mlir.numba_cuda.random":
         if "numba-cuda" not in compilers.installed():
             fix = "numba-cuda-mlir has only stubs of these functions. Install numba-cuda beside it."

@@ -4,7 +4,8 @@ import functools
 import inspect
 import operator
 import types
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from adapt._memo import per_class
 
@@ -50,7 +51,26 @@ def python_function(member: Any) -> types.FunctionType | None:
 
 
 def is_dispatcher(value: Any) -> bool:
-    return hasattr(type(value), "get_call_template") and hasattr(value, "py_func")
+    """Whether it is a compiler's kernel or device function, or one of our kernels, which can be called as one."""
+    return (hasattr(type(value), "get_call_template") and hasattr(value, "py_func")) or hasattr(
+        type(value), "_as_callee"
+    )
+
+
+class Callee(NamedTuple):
+    """What a dispatcher says of how its function is compiled."""
+
+    options: Mapping[str, Any]
+    signatures: list[tuple[Any, tuple[Any, ...]]] | None
+    """The types of the result and of the arguments, if it may be compiled only for some."""
+
+
+def callee(dispatcher: Any) -> Callee:
+    if own := getattr(dispatcher, "_as_callee", None):
+        return Callee(*own)
+    if getattr(dispatcher, "_can_compile", True):
+        return Callee(dispatcher.targetoptions, getattr(dispatcher, "declared_signatures", None))
+    return Callee(dispatcher.targetoptions, [(one.return_type, one.args) for one in dispatcher.nopython_signatures])
 
 
 def is_library_code(function: Any) -> bool:

@@ -37,15 +37,15 @@ class NumbaCompiler(Compiler):
             return function
         if function not in self._copies:
             source = function.py_func if given else function
-            made = self.new_dispatcher(source, function.targetoptions if given else self.request.options)
+            options, signatures = members.callee(function) if given else (self.request.options, None)
+            made = self.new_dispatcher(source, options)
             self._copies[function] = self._copies[made] = made
             self.request.notes.functions.add(source.__code__.co_qualname)
             if given and getattr(function, "locals", None):  # only numba-cuda-mlir has them
                 made.locals = {name: twin(self, kind) for name, kind in function.locals.items()}
-            if given and not function._can_compile:
-                for signature in function.nopython_signatures:
-                    result, *arguments = (twin(self, kind) for kind in (signature.return_type, *signature.args))
-                    self.compile_callee(made, result, tuple(arguments))
+            if signatures is not None:
+                for result, arguments in signatures:
+                    self.compile_callee(made, twin(self, result), tuple(twin(self, kind) for kind in arguments))
                 made.disable_compile()
         return self._copies[function]
 

@@ -114,6 +114,12 @@ class Program:
     def maybe_written(self) -> set[Keys]:
         return {leaf for index, leaf in self.table.data_parameters.items() if index in self._writes.possible}
 
+    def may_write_at(self, low: int, high: int) -> bool:
+        """For the span of a device array that the code has captured."""
+        return any(
+            isinstance(source, effects.Address) and low <= source.value < high for source in self._writes.possible
+        )
+
     def refuse_write(self, leaf: Keys, path: str, fix: str) -> Exception:
         index = next(index for index, found in self.table.data_parameters.items() if found == leaf)
         with interrupts.deferred():

@@ -30,6 +30,8 @@ class ArrayKind:
     fixed: bool
     resizable: bool
     """These two are as `ArrayLibrary` has them."""
+    is_tensor: bool
+    """Whether it is a torch tensor, or a view of one."""
 
 
 def examine(array: Any) -> tuple[ArrayKind, View, Unchanged | None]:
@@ -48,6 +50,7 @@ def examine(array: Any) -> tuple[ArrayKind, View, Unchanged | None]:
         watcher is not None,
         library.is_fixed(array),
         library.resizable,
+        view.tensor is not None,
     )
     return interned((ArrayKind, *facts), ArrayKind, *facts), view, watcher
 

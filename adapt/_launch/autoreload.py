@@ -19,9 +19,8 @@ def teach() -> None:
 
 
 def _function(value: Any) -> Any:
-    if members.is_dispatcher(value):
-        return value.py_func if value.targetoptions.get("device") else None
-    return value.__wrapped__ if type(value).__module__ == "adapt._launch.kernel" else None
+    is_ours = type(value).__module__ == "adapt._launch.kernel"
+    return value.py_func if members.is_dispatcher(value) and (is_ours or value.targetoptions.get("device")) else None
 
 
 def _both_wrap_functions(old: Any, new: Any) -> bool:

@@ -47,6 +47,16 @@ def over(shape: Any, block: Any) -> Geometry:
     return Geometry(_grid(sizes, threads), threads, sizes, 0)
 
 
+class NegativeCount(LaunchError, ValueError):
+    """It is a `ValueError` in Numba."""
+
+
+def for_tasks(count: Any) -> int:
+    if isinstance(count, int) and count < 0:
+        raise NegativeCount.at("ntasks", "a count of 0 or more", f"the negative task count {count}")
+    return _dim3([count], "ntasks", 0)[0]
+
+
 def cover_on_gpu(shape: Dim, most_threads: int) -> tuple[Dim, Dim]:
     """A warp's worth along x where there are other axes to take the rest, in powers of two."""
     block, budget = [1, 1, 1], min(_USUAL_THREADS, most_threads)

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import Self
 
+from adapt._arrays import autograd
 from adapt._arrays.ordering import GpuArrays, run_ordered
 from adapt._cuda import streams
 from adapt._cuda.devices import HOST
@@ -43,6 +44,7 @@ class Graph:
         if steps and not any(step.needs_the_host for step in steps):
             self._all_at_once = capture(self._one_by_one, self._device)
         self._resizable = [step.memory for step in steps if step.memory]
+        self._tensors = list({id(tensor): tensor for step in steps for tensor in step.tensors}.values())
         self._steps, self._state = steps, _READY
 
     def __call__(self, stream: object = None) -> None:
@@ -59,6 +61,7 @@ class Graph:
                 step.run()
         else:
             check_stream(given, self._device)
+            autograd.note_written(self._tensors)
             run_ordered(self._enqueue, self._device, given, self._arrays, self)
 
     def _enqueue(self, stream: int) -> None:

@@ -7,11 +7,11 @@ import os
 import re
 import types
 from collections.abc import Callable
-from typing import Any, Generic, NoReturn, ParamSpec, Protocol, overload
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, ParamSpec, Protocol, TypedDict, Unpack, overload
 
 import numpy as np
 
-from adapt._compile import compilers, members
+from adapt._compile import compilers, members, signatures
 from adapt._compile.structs import naming
 from adapt._errors import DeviceError, KernelError, LaunchError, did_you_mean
 from adapt._launch import autoreload, geometry
@@ -21,15 +21,39 @@ from adapt._schema.scalars import is_scalar_type
 
 P = ParamSpec("P")
 
-_OPTIONS = (
-    "fastmath", "forceinline", "inline", "launch_bounds", "lineinfo", "link", "lto", "max_registers", "opt",
-    "shared_memory_carveout",
-)  # fmt: skip
+
+class NumbaOptions(TypedDict, total=False):
+    """Those of `cuda.jit` that a kernel takes."""
+
+    fastmath: Any
+    forceinline: bool
+    inline: Any
+    launch_bounds: Any
+    lineinfo: bool
+    link: Any
+    lto: bool | None
+    max_registers: int | None
+    opt: bool | None
+    shared_memory_carveout: int | str | None
+
+
+class Options(NumbaOptions, total=False):
+    on: str
+    compiler: str | None
+    debug: bool
+    cache: bool
+
+
+OPTIONS = tuple(NumbaOptions.__annotations__)
+_FORALL_THREADS = 256
 _MOST_LAUNCHERS = 256
 
 
 class Kernel(Generic[P]):
-    """A function that runs on a grid of threads. Launch it with `k[grid, block](...)` or `k.over(shape)(...)`."""
+    """A function that runs on a grid of threads. Launch it with `k[grid, block](...)` or `k.over(shape)(...)`.
+
+    Another kernel may call it, as a device function. In an annotation it is `Kernel[...]`, or `Kernel[[Array, int]]`.
+    """
 
     __name__: str
 
@@ -37,7 +61,7 @@ class Kernel(Generic[P]):
         self, function: Callable[..., Any], token: str, scalar_types: dict[int, type], settings: Settings
     ) -> None:
         """`token` stays the same in every process that the kernel is sent to."""
-        functools.update_wrapper(self, function)
+        functools.update_wrapper(self, function)  # type: ignore[arg-type]
         self._token, self._scalar_types = token, scalar_types
         self._specialisations = Specialisations(function, scalar_types, settings)
         self._launchers: dict[Any, Launcher[P]] = {}
@@ -69,6 +93,25 @@ class Kernel(Generic[P]):
             pass
         return self._launcher(key, geometry.over(shape, block), stream)
 
+    def forall(self, ntasks: int, tpb: int = 0, stream: object = 0, sharedmem: int = 0) -> Launcher[P]:
+        """As in Numba: enough blocks of `tpb` threads for `ntasks`. By default a block has 256."""
+        if geometry.for_tasks(ntasks) == 0:
+            return self.over(0)
+        bounds = self._specialisations.settings.options.get("launch_bounds") or _FORALL_THREADS
+        threads = tpb or min(_FORALL_THREADS, bounds[0] if isinstance(bounds, tuple) else bounds)
+        return self[-(-ntasks // threads), threads, None if type(stream) is int and not stream else stream, sharedmem]
+
+    @property
+    def py_func(self) -> Callable[P, None]:
+        """The Python function. A kernel may call this in the place of the kernel itself, which type checkers allow."""
+        function: Callable[P, None] = self._specialisations.function
+        return function
+
+    @property
+    def _as_callee(self) -> members.Callee:
+        own = self._specialisations
+        return members.Callee({**own.settings.options, "debug": own.settings.debug}, own.declared_signatures)
+
     def _launcher(self, key: Any, shape: geometry.Geometry, stream: object) -> Launcher[P]:
         autoreload.teach()
         launcher: Launcher[P] = Launcher(self._specialisations, shape, stream, self._launcher)
@@ -92,13 +135,14 @@ class Kernel(Generic[P]):
         programs = self._specialisations.programs.values()
         return list(naming.signatures(program.request for program in programs if program.watch))
 
-    def __call__(self, *args: Any, **kwargs: Any) -> NoReturn:
+    def _refuse_call(self, *args: Any, **kwargs: Any) -> NoReturn:
         name = self.__name__
         raise LaunchError.at(
             name, f"{name}[grid, block](...) or {name}.over(shape)(...)", "a call with no launch shape"
         )
 
-    bind = __call__
+    if not TYPE_CHECKING:  # so that to a type checker such a call is an error too
+        __call__ = bind = _refuse_call
 
     @functools.cached_property
     def _portable(self) -> Any:
@@ -119,19 +163,14 @@ class Kernel(Generic[P]):
 
 
 class KernelDecorator(Protocol):
-    def __call__(self, function: Callable[P, None], /) -> Kernel[P]: ...
+    def __call__(self, function: Callable[P, None] | Kernel[P], /) -> Kernel[P]: ...
 
 
 @overload
-def kernel(function: Callable[P, None], /, **options: Any) -> Kernel[P]: ...
+def kernel(function: Callable[P, None] | Kernel[P], /, **options: Unpack[Options]) -> Kernel[P]: ...
 @overload
 def kernel(
-    *,
-    on: str = "auto",
-    compiler: str | None = None,
-    debug: bool = False,
-    cache: bool = False,
-    **numba_options: Any,
+    signature: str | list[Any] | tuple[Any, ...] | None = None, /, **options: Unpack[Options]
 ) -> KernelDecorator: ...
 def kernel(
     function: Any = None,
@@ -146,7 +185,7 @@ def kernel(
     """Makes a kernel, which takes structs, of a plain function or an existing `@cuda.jit` kernel.
 
     Args:
-        function: Ordinary Numba CUDA code.
+        function: Ordinary Numba CUDA code. In its place, Numba's signature or a list of them gives a decorator.
         on: `"cpu"` or `"cuda"` pins the kernel. With `"auto"` it runs on the GPU that holds its arrays,
             or with host arrays alone on the default device.
         compiler: `"numba-cuda"` or `"mlir"`. By default, the one whose `cuda` module the function uses.
@@ -155,14 +194,30 @@ def kernel(
             1000 MB, or `ADAPT_CACHE_MB`.
         **numba_options: As for `cuda.jit`: `fastmath`, `lineinfo`, `max_registers`, `launch_bounds` and so on.
     """
-    if function is None:
-        return functools.partial(kernel, on=on, compiler=compiler, debug=debug, cache=cache, **numba_options)
+    if function is None or signatures.are_signatures(function):
+        settings = Settings(on, compiler, debug, cache, numba_options, function)
+        return functools.partial(_decorate, settings)
+    return _make(function, Settings(on, compiler, debug, cache, numba_options))
+
+
+def _decorate(settings: Settings, function: Any, /, **more: Any) -> Kernel[...]:
+    own = {name: more.pop(name) for name in ("on", "compiler", "debug", "cache") if name in more}
+    return _make(function, settings._replace(options={**settings.options, **more}, **own))
+
+
+def _make(function: Any, settings: Settings) -> Kernel[...]:
+    on, compiler, debug, cache, chosen, declared = settings
+    numba_options = dict(chosen)
     if not isinstance(on, str) or not re.fullmatch(r"auto|cpu|cuda(:[0-9]+)?", on):
         raise DeviceError.at("on", '"auto", "cpu" or "cuda"', repr(on))
     if compiler not in (None, *compilers.DISTRIBUTIONS):
         raise DeviceError.at("compiler", " or ".join(map(repr, compilers.DISTRIBUTIONS)), repr(compiler))
     given, scalar_types = {}, {}
-    if members.is_dispatcher(function):
+    if isinstance(function, Kernel):
+        inner, scalar_types, function = function._specialisations.settings, function._scalar_types, function.py_func
+        on, compiler, cache = inner.on if on == "auto" else on, compiler or inner.compiler, cache or inner.cache
+        given, declared = {**inner.options, "debug": inner.debug}, inner.signatures if declared is None else declared
+    elif members.is_dispatcher(function):
         given, scalar_types = dict(function.targetoptions), _declared_scalars(function)
         compiler, function = compiler or compilers.owner(function), function.py_func
     if numba_options.pop("device", False) or given.get("device"):
@@ -171,12 +226,12 @@ def kernel(
     if not isinstance(function, types.FunctionType) or function.__code__.co_flags & inspect.CO_VARKEYWORDS:
         raise KernelError.at("@kernel", "a function without **kwargs, or a @cuda.jit kernel", repr(function))
     for name in [*numba_options, *["extensions"] * bool(given.get("extensions"))]:
-        if name not in _OPTIONS:
-            fix = did_you_mean(name, _OPTIONS)
-            raise KernelError.at("@kernel", f"an option among {', '.join(_OPTIONS)}", repr(name), fix)
-    options = {name: value for name, value in given.items() if name in _OPTIONS} | numba_options
+        if name not in OPTIONS:
+            fix = did_you_mean(name, OPTIONS)
+            raise KernelError.at("@kernel", f"an option among {', '.join(OPTIONS)}", repr(name), fix)
+    options = {name: value for name, value in given.items() if name in OPTIONS} | numba_options
     debug = debug or bool(given.get("debug"))
-    return Kernel(function, os.urandom(16).hex(), scalar_types, Settings(on, compiler, debug, cache, options))
+    return Kernel(function, os.urandom(16).hex(), scalar_types, Settings(on, compiler, debug, cache, options, declared))
 
 
 def _declared_scalars(dispatcher: Any) -> dict[int, type]:

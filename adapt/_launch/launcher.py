@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, ParamSpec, Self
 
+from adapt._arrays import autograd
 from adapt._cuda import streams
 from adapt._cuda.devices import HOST
 from adapt._errors import LaunchError
@@ -43,6 +44,7 @@ class Launcher(Generic[P]):
         if launch and is_recording():
             PackedLaunch(launch, params, views).run()
         elif launch:
+            autograd.note_written(launch.plan.written_tensors(views, launch.captured))
             launch.run(params, views)
             self._repeat = launch.repeat if launch.can_repeat else None
 
@@ -72,7 +74,7 @@ class Launcher(Generic[P]):
         """Finds or makes the plan for these arguments, compiles it for their device, and packs them."""
         self._kernel.refresh()
         values = self._kernel.parameters.bind(args, kwargs)
-        plan, (params, _, _) = self._kernel.plan_for(values, views := Views())
+        plan, (params, *_) = self._kernel.plan_for(values, views := Views())
         launch = self._launches.get(key := (plan, plan.device()))
         if launch is None and not self._geometry.empty:
             launch = self._launches[key] = self._new_launch(*key)

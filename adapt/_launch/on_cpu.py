@@ -9,7 +9,7 @@ from adapt._errors import LaunchError
 from adapt._launch.geometry import Geometry
 from adapt._launch.plan import LaunchPlan, Views
 
-_MOST_SHARED = 227 * 1024  # that of the GPUs with the most
+MOST_SHARED = 227 * 1024  # that of the GPUs with the most
 
 
 class CpuLaunch:
@@ -20,10 +20,10 @@ class CpuLaunch:
 
     def __init__(self, plan: LaunchPlan, geometry: Geometry) -> None:
         self.plan, self.kernel, self.shared = plan, plan.program.for_host(), geometry.shared
-        plan.captured_on(HOST)
+        self.captured = plan.captured_on(HOST)
         self.grid, self.block = geometry.grid_and_block(self.kernel.cover)
-        if self.shared > _MOST_SHARED:
-            raise LaunchError.at("shared_bytes", f"at most {_MOST_SHARED}", str(self.shared))
+        if self.shared > MOST_SHARED:
+            raise LaunchError.at("shared_bytes", f"at most {MOST_SHARED}", str(self.shared))
 
     def repeat(self, args: Sequence[Any]) -> bool:
         """Launches and returns True, if the arguments fit the same plan and nothing else has changed."""
@@ -31,6 +31,8 @@ class CpuLaunch:
         if not (plan.program.watch and plan.program.watch.untouched() and (packed := plan.pack(args, views))):
             return False
         if is_here := plan.device() == HOST:
+            if packed[3]:
+                plan.note_writes(packed[3])
             self.run(packed[0], views)
         return is_here
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from adapt._abi.packing import array_bytes
-from adapt._arrays import ordering
+from adapt._arrays import autograd, ordering
 from adapt._arrays.libraries.numba_arrays import NUMBA
 from adapt._arrays.libraries.numpy_arrays import NUMPY
 from adapt._arrays.ordering import GpuArrays
@@ -54,8 +54,8 @@ class GpuLaunch:
         """What must agree with the arguments' stream, for a launch to need no ordering. None never does."""
         self._other_streams += [ordering.always(stream.handle)] if stream else []
         self._other_streams += [None] * bool(function.fault_globals)
-        self.can_repeat = bool(plan.gpus) and not plan.on_host
-        """With host arrays alone, each launch must ask which device is the default."""
+        self.can_repeat = bool(plan.gpus) and not plan.on_host and not autograd.tensors_of(self.captured)
+        """With host arrays alone, each launch must ask which device is the default. Global tensors are rare."""
 
     def repeat(self, args: Sequence[Any]) -> bool:
         """Launches and returns True, if the arguments fit the same plan and nothing else has changed."""
@@ -66,9 +66,13 @@ class GpuLaunch:
             if (packed := plan.pack(args, None)) is None:
                 return False
             if self.send(packed[0], self.common_stream(packed[1]) if self._other_streams else packed[1]):
+                if packed[3]:
+                    plan.note_writes(packed[3])
                 return True
         views = Views()
         if packed := plan.pack(args, views):
+            if packed[3]:
+                plan.note_writes(packed[3])
             self.run(packed[0], views)
         return packed is not None
 

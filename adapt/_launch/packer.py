@@ -2,8 +2,9 @@
 
 `pack(args, views)` tests that the arguments are like those that the plan was made for, and returns None if they are
 not, or if anything in them is wrong. It reports nothing: `FlatArgument` then does. Otherwise it returns the bytes, the
-finder of the arrays' stream, and objects that must live until the launch is queued. If `views` is a dict, the arrays'
-Views are put in it. `inspect.getsource(plan.pack)` shows what has been written.
+finder of the arrays' stream, objects that must live until the launch is queued, and the arrays that are torch's. If
+`views` is a dict, the arrays' Views are put in it.
+`inspect.getsource(plan.pack)` shows what has been written.
 """
 
 import collections
@@ -32,7 +33,7 @@ from adapt._schema.values import UNSET, ValueCheck
 from adapt._tree import registry
 from adapt._tree.paths import Keys
 
-Packed = tuple[bytes, StreamFinder | None, object]
+Packed = tuple[bytes, StreamFinder | None, object, tuple[Any, ...]]
 Packer = Callable[[Sequence[Any], dict[Keys, View] | None], Packed | None]
 
 _WHETHER_TO_REMEMBER = [True] + [False] * 15
@@ -61,8 +62,8 @@ class PackerWriter:
         self.end = 0
         """Of the bytes so far."""
 
-    def function(self, viewed: list[Keys]) -> Any:
-        """`viewed` are the arrays whose Views a launch may need."""
+    def function(self, viewed: list[Keys], tensors: list[Keys]) -> Any:
+        """`viewed` are the arrays whose Views a launch may need, and `tensors` those that autograd watches."""
         source, pieces, streams, kept = self.source, list[str](), list[str](), list[str]()
         source.add("try:")
         source.depth += 1
@@ -84,7 +85,9 @@ class PackerWriter:
         source.add(*["if views is not None:"] * bool(viewed))
         source.add(*(f"    views[{self.name(keys)}] = a{self.number[keys]}.view({self.x(keys)})" for keys in viewed))
         pieces += self.padding(self.table.size)
-        source.add(f"return {_joined(pieces)}, {self.stream(streams)}, {tuple_of(kept)}")
+        source.add(
+            f"return {_joined(pieces)}, {self.stream(streams)}, {tuple_of(kept)}, {tuple_of(map(self.x, tensors))}"
+        )
         source.depth -= 1
         source.add("except Exception:", "    return None")
         return source.function()

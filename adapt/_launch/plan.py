@@ -1,9 +1,12 @@
 """What is settled once for a kernel and the types of its arguments: the program, the device and the packing."""
 
 import collections
+import functools
 from collections.abc import Sequence
+from typing import Any
 
 from adapt._abi.arg_types import ArrayType
+from adapt._arrays import autograd
 from adapt._arrays.detect import summary, view_of
 from adapt._arrays.library import ArrayLibrary
 from adapt._arrays.view import View
@@ -47,7 +50,22 @@ class LaunchPlan:
         """The arrays that may not be written, and whether that is so of the array itself or only of its field."""
         self.needs_views = not all(kind.cached for kind in passed.values())
         """Whether some array's memory is safe only for as long as its View is held."""
-        self.pack: Packer = PackerWriter(program, arguments, self.ordered).function(self.ordered + self.on_host)
+        self.tensors = [keys for keys in self.on_host + self.on_gpu if passed[keys].is_tensor]
+        writer = PackerWriter(program, arguments, self.ordered)
+        self.pack: Packer = writer.function(self.ordered + self.on_host, self.tensors)
+
+    @functools.cached_property
+    def _written_tensors(self) -> list[int]:
+        return [index for index, keys in enumerate(self.tensors) if keys in self.program.maybe_written]
+
+    def note_writes(self, tensors: tuple[Any, ...]) -> None:
+        """Tells autograd of those that the kernel may write, among the ones that the packer has returned."""
+        autograd.note_written_through([tensors[index] for index in self._written_tensors])
+
+    def written_tensors(self, views: Views, captured: list[View]) -> list[Any]:
+        """Those among the arguments and among the kernel's globals."""
+        own = [view for view in captured if view.tensor is not None and self.program.may_write_at(*view.span)]
+        return autograd.tensors_of([*(views[self.tensors[index]] for index in self._written_tensors), *own])
 
     def device(self) -> int:
         pinned = self.pinned

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn, Protocol
 
+from adapt._arrays import autograd
 from adapt._arrays.ordering import GpuArrays, stream_finder
 from adapt._cuda.devices import HOST, device_name
 from adapt._errors import LaunchError, Problem
@@ -20,6 +21,8 @@ class Step(Protocol):
     device: int
     arrays: GpuArrays
     memory: HeldMemory[Any]
+    tensors: list[Any]
+    """Those that it may write."""
     needs_the_host: bool
     """Whether the host takes part in it, which it cannot do in a CUDA graph."""
 
@@ -44,6 +47,7 @@ class PackedLaunch:
         self.name, self.device = plan.name, launch.device
         passed = {keys: views[keys] for keys in plan.on_host + plan.on_gpu}
         self.memory: HeldMemory[Any] = HeldMemory(passed, plan.paths, lambda keys: keys in plan.program.written)
+        self.tensors = plan.written_tensors(views, launch.captured)
         # A debug kernel is waited for, to learn whether it raised.
         self.needs_the_host = not isinstance(launch, GpuLaunch) or bool(launch.function.fault_globals)
 
@@ -55,6 +59,7 @@ class PackedLaunch:
         if not isinstance(self.launch, GpuLaunch):
             return self.run
         send, params, check = self.launch.send, self.params, self.memory.check if self.memory else None
+        tensors = self.tensors
         stream = self.launch.common_stream(*(stream_finder(self._views[keys]) for keys in self.launch.plan.ordered))
 
         def bound_launch() -> None:
@@ -62,6 +67,8 @@ class PackedLaunch:
                 check()
             if recording or not send(params, stream):
                 self.run()
+            elif tensors:
+                autograd.note_written(tensors)
 
         return bound_launch
 
@@ -69,6 +76,7 @@ class PackedLaunch:
         if record([self]):
             return
         self.memory.check()
+        autograd.note_written(self.tensors)
         if isinstance(self.launch, GpuLaunch):
             self.launch.run_ordered(self.params, self.arrays)
         else:

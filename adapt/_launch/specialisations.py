@@ -8,10 +8,12 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from adapt._abi.arg_types import ArgType, Unreadable
-from adapt._compile import compilers
-from adapt._compile.compiler import LastValues, Request
+from adapt._compile import compilers, signatures
+from adapt._compile.compiler import Compiler, LastValues, Request
 from adapt._compile.program import Program
+from adapt._compile.signatures import Signature
 from adapt._errors import LaunchError
+from adapt._launch.overloads import Overloads
 from adapt._launch.packer import Packed
 from adapt._launch.parameters import Parameters
 from adapt._launch.plan import LaunchPlan, Views
@@ -29,6 +31,8 @@ class Settings(NamedTuple):
     debug: bool
     cache: bool
     options: Mapping[str, Any]
+    signatures: Any = None
+    """As they were given."""
 
 
 class Specialisations:
@@ -46,6 +50,15 @@ class Specialisations:
         """Outdated code that stays loaded on a GPU, since another library's graph may have captured a launch of it."""
         self._lock = threading.RLock()
         self.parameters = Parameters(function, scalar_types)
+        self.declared_signatures: list[Signature] | None = None
+        self._overloads: Overloads | None = None
+        if settings.signatures is not None:
+            compiler = self._compiler()
+            self.declared_signatures = signatures.parse(compiler, settings.signatures, function)
+            self._overloads = Overloads(compiler, self.declared_signatures, function.__name__)
+
+    def _compiler(self) -> Compiler:
+        return compilers.load(self.settings.compiler or compilers.choose(self.function))
 
     def refresh(self) -> None:
         """Takes in a change to the function itself, as `%autoreload` makes."""
@@ -92,9 +105,11 @@ class Specialisations:
     def _new_plan(self, values: tuple[Any, ...]) -> LaunchPlan:
         from adapt._compile.structs import selection, usage  # not at the top: declaring a kernel does not need them
 
-        precision, settings = self.parameters.precision(values), self.settings
-        arguments = self.parameters.flatten(values, precision)
-        compiler = compilers.load(settings.compiler or compilers.choose(self.function))
+        parameters, settings = self.parameters, self.settings
+        if self._overloads:
+            parameters = Parameters(self.function, self._overloads.scalar_types(values))
+        precision = parameters.precision(values)
+        arguments, compiler = parameters.flatten(values, precision), self._compiler()
         uses = usage.analyse(compiler, self.function, tuple(argument.type for argument in arguments))
         read = tuple(map(selection.select, uses))
         for name, arg_type in zip(self.parameters.names, read, strict=True):

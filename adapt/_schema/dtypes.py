@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
+from adapt._arrays import bfloat16
 from adapt._arrays.view import NUMBER_CODES
 from adapt._errors import FieldError, Unusable
 
@@ -50,11 +51,14 @@ def parse(given: Any) -> Dtype | AnyOf:
     if given is real:
         return REAL
     if any(given is abstract for abstract in _ABSTRACT):
-        members = (np.dtype(code) for code in NUMBER_CODES)
-        return AnyOf(given.__name__, tuple(dict.fromkeys(one.name for one in members if issubclass(one.type, given))))
+        names = [one.name for one in map(np.dtype, NUMBER_CODES) if issubclass(one.type, given)]
+        return AnyOf(given.__name__, (*dict.fromkeys(names), *[bfloat16.NAME] * issubclass(np.float32, given)))
     is_torchs = (type(given).__module__, type(given).__name__) == ("torch", "dtype")
+    name = str(given).removeprefix("torch.") if is_torchs else given
+    if isinstance(name, str) and name == bfloat16.NAME:
+        return bfloat16.dtype()
     try:
-        parsed: Dtype = np.dtype(str(given).removeprefix("torch.") if is_torchs else given)
+        parsed: Dtype = np.dtype(name)
     except (TypeError, ValueError):
         raise Unusable("a NumPy dtype", repr(given)) from None
     return parsed.newbyteorder("=")

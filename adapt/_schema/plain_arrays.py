@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from adapt._arrays import bfloat16
 from adapt._arrays.detect import library_of, view_of
 from adapt._errors import Unusable
 from adapt._schema import dtypes, scalars
@@ -55,6 +56,8 @@ def _write_values(values: Values) -> Any:
         return {name: _write_values(values[name]) for name in values.dtype.names}
     if values.dtype.kind in "mM":
         return values.astype(np.int64).tolist()
+    if bfloat16.is_it(values.dtype):
+        return _write_values(values.astype(np.float32))
     if not scalars.is_scalar_type(values.dtype.type):
         raise Unusable("a dtype that a GPU has", str(values.dtype))
     if values.dtype.kind in "biu" or (values.dtype == np.float64 and np.isfinite(values).all()):
@@ -78,7 +81,7 @@ def _write_dtype(dtype: Dtype) -> Any:
 
 def _read_dtype(given: Any) -> Dtype:
     if not isinstance(given, Mapping):
-        return np.dtype(str(given))
+        return bfloat16.dtype() if given == bfloat16.NAME else np.dtype(str(given))
     if "each" in given:
         return np.dtype((_read_dtype(given["each"]), tuple(given["shape"])))
     facts: Any = {**given, "formats": list(map(_read_dtype, given["formats"]))}
@@ -126,7 +129,7 @@ def _read_shaped(values: Any, dtype: Dtype, shape: tuple[int, ...]) -> Values:
 
 
 def _read_values(value: Any, declared: Dtype | AnyOf | None) -> Values:
-    if isinstance(declared, np.dtype) and not scalars.is_scalar_type(declared.type):
+    if isinstance(declared, np.dtype) and not (scalars.is_scalar_type(declared.type) or bfloat16.is_it(declared)):
         raise Unusable(f"an array of {declared}", scalars.show_value(value))
     items = np.array(value, dtype=object)
     kinds = set(map(type, items.flat))

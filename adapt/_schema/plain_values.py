@@ -24,7 +24,9 @@ def read_number(value: Any, scalar_type: type) -> Any:
     narrowed = scalars.narrow(number, scalar_type)
     if isinstance(number, bool) and dtype.kind != "b":
         raise Unusable(f"a number for {dtype}", repr(value))
-    if (number and not narrowed) or (isinstance(number, int) and int(narrowed.real) != number):
+    if (number and not narrowed) or (
+        isinstance(number, int) and int(complex(narrowed).real if dtype.kind not in "biu" else narrowed) != number
+    ):
         raise Unusable(f"a value that {dtype} can hold", f"{scalars.show_value(value)}, which would be {narrowed}")
     return narrowed
 

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from adapt._arrays import bfloat16
 from adapt._arrays.view import NUMBER_CODES
 from adapt._errors import Unusable
 from adapt._schema.dtypes import real
@@ -24,6 +25,7 @@ PYTHON_DTYPES: dict[type, np.dtype[Any]] = {
 }
 _OF_VALUES = {*sys.stdlib_module_names, "numpy"}
 _NUMPY_TYPES = frozenset(np.dtype(code).type for code in NUMBER_CODES)
+_LARGEST_BFLOAT16 = (2 - 2**-7) * 2.0**127
 _LARGEST = {cls: float(np.finfo(cls).max) for cls in (np.float16, np.float32, np.float64)}
 
 
@@ -40,7 +42,8 @@ def dtype_of(scalar_type: type) -> np.dtype[Any]:
 def _limits(dtype: np.dtype[Any]) -> tuple[Any, Any]:
     if dtype.kind in "iu":
         return np.iinfo(dtype).min, np.iinfo(dtype).max
-    return float(np.finfo(dtype).min), float(np.finfo(dtype).max)
+    largest = _LARGEST_BFLOAT16 if bfloat16.is_it(dtype) else float(np.finfo(dtype).max)
+    return -largest, largest
 
 
 def narrow(value: Any, scalar_type: Any) -> Any:
@@ -50,6 +53,7 @@ def narrow(value: Any, scalar_type: Any) -> Any:
     if type(value) is float and abs(value) <= _LARGEST.get(scalar_type, -1):
         return scalar_type(value)
     dtype = dtype_of(scalar_type)
+    value = float(value) if isinstance(value, np.generic) and bfloat16.is_it(value.dtype) else value
     if dtype.kind == "b":
         if not isinstance(value, bool | np.bool_):
             raise Unusable("a bool", show_value(value))
@@ -67,8 +71,8 @@ def narrow(value: Any, scalar_type: Any) -> Any:
         return scalar_type(int(number))
     try:
         with np.errstate(over="ignore"):
-            narrowed = scalar_type(number)
-        parts = (number.real, narrowed.real), (number.imag, narrowed.imag)
+            narrowed = scalar_type(float(number) if bfloat16.is_it(dtype) else number)
+        parts = (number.real, complex(narrowed).real), (number.imag, complex(narrowed).imag)
         if all(abs(after) != np.inf or abs(before) == np.inf for before, after in parts):
             return narrowed
     except OverflowError:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from adapt._arrays import autograd
 from adapt._arrays.libraries.numpy_arrays import NUMPY
 from adapt._arrays.ordering import GpuArrays, run_ordered
 from adapt._arrays.view import View
@@ -17,6 +18,7 @@ Values = np.ndarray[Any, Any]
 
 def overwrite(view: View, values: Values) -> None:
     """`values` has the view's shape. They are in place on return, after all work that was pending on the array."""
+    autograd.note_written(autograd.tensors_of([view]))
     if view.device == HOST:
         NUMPY.wrap(view)[...] = values
         return

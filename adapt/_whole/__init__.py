@@ -4,6 +4,7 @@ places      takes structures apart side by side, on the one tree
 mapping     `leaves` and `map_arrays`
 allocating  `zeros` and `zeros_like`; `blueprint` works out what `zeros` is to make
 in_place    `fill` and `copy_into`, which check everything and then make a list of writes
+pytrees     `register_pytree`
 writes      one write, and whether several to the same memory agree
 writing     carries a list out, now or as a step of a graph
 on_gpu      its part on one GPU: driver calls, and `strided_kernel` for what the driver cannot do

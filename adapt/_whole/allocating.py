@@ -177,7 +177,7 @@ def zeros_like(obj: T, /, *, stream: object = None) -> T:
 
 
 def _zeros_beside(old: Sequence[View], path: str, stream: Stream | None) -> list[Any]:
-    views = [dataclasses.replace(view, dtype=view.dtype.newbyteorder("="), readonly=False) for view in old]
+    views = [dataclasses.replace(view, dtype=view.dtype.newbyteorder("="), readonly=False, tensor=None) for view in old]
     homes, by_home = list(map(targets.home_of, views)), dict[Target, list[overlap.Group]]()
     for group in overlap.groups(views, (index for index, view in enumerate(views) if view.size)):
         by_home.setdefault(homes[group.members[0]], []).append(group)

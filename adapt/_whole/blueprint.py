@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from adapt._abi import enum_codes
-from adapt._arrays.detect import library_of
+from adapt._arrays.detect import can_move, library_of
 from adapt._errors import FieldError, Problem, Unusable, did_you_mean
 from adapt._schema import classes, dtypes, precision, scalars
 from adapt._schema.checking import construct
@@ -132,7 +132,7 @@ class Blueprint:
             dtype = self._precision()
         if dtype is None or isinstance(dtype, AnyOf):
             raise Unusable("one dtype, or the array itself as a keyword", "no dtype" if dtype is None else str(dtype))
-        if dtype.kind not in "biufcmM" and (dtype.names is None or dtype.hasobject or not dtype.itemsize):
+        if not (can_move(dtype) and dtype.itemsize):
             raise Unusable("a dtype of numbers or records", str(dtype))
         if 0 in shape and math.prod(filter(None, shape)) * dtype.itemsize > sys.maxsize:
             raise Unusable("a shape that an array can have", str(shape))

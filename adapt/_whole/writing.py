@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from adapt._arrays import autograd
 from adapt._arrays.libraries.numpy_arrays import NUMPY
 from adapt._arrays.ordering import GpuArrays
 from adapt._arrays.view import View
@@ -38,6 +39,7 @@ class Writing:
             held if is_recorded else {}, {key: key[0] for key in held}, lambda key: key[1]
         )
 
+        self.tensors = autograd.tensors_of(write.target for write in writes)
         self._on_host = [write for write in writes if write.target.device == HOST]
         self._endangered = endangered(self._on_host)
         self._on_gpus = []
@@ -59,6 +61,7 @@ class Writing:
             self.run_now()
 
     def run_now(self) -> None:
+        autograd.note_written(self.tensors)
         self._carry_out(self._stream, lambda one: one.run(self._stream_of(one.device)))
 
     def enqueue(self, stream: int) -> None:

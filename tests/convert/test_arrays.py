@@ -215,8 +215,8 @@ def test_an_immutable_array_arrives_read_only(device):
     assert not fetch(adapt(x, to=device)).flags.writeable
     with pytest.raises(KernelError, match="read-only"):
         double[1, 1](S(x))
-    with pytest.raises(FieldError, match="bfloat16"):
-        adapt(x.astype("bfloat16"), to=device)
+    with pytest.raises(FieldError, match="a dtype that NumPy has"):
+        adapt(x.astype("float8_e5m2"), to=device)
 
 
 @pytest.mark.parametrize("copy", [None, True])
@@ -261,7 +261,7 @@ def test_tensors_that_are_not_plain_memory(device):
         r"detach\(\)": torch.ones(2, requires_grad=True),
         "resolve_conj": torch.ones(2, dtype=torch.complex64).conj(),
         "resolve_neg": torch.ones(2, dtype=torch.complex64).conj().imag,
-        "bfloat16": torch.ones(2, dtype=torch.bfloat16),
+        "float8": torch.ones(2, dtype=torch.float8_e5m2),
         "dense": torch.ones(2).to_sparse(),
         "meta": torch.ones(2, device="meta"),
     }

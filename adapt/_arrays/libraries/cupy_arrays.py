@@ -55,13 +55,15 @@ class _CuPy(TargetLibrary):
         if type(array) is not _cupy().ndarray:
             refuse_extras(array, "cupy")
         data = array.data
-        memory, device, readonly, extent = data.mem, data.device_id, False, None
+        memory, device, readonly, extent, tensor = data.mem, data.device_id, False, None, None
         if type(memory) is _wrapped_memory():
             readonly, extent, own = memory.source.readonly, memory.source.extent, self.allocated(memory.source)
+            tensor = memory.source.tensor
         elif (own := _is_allocated(memory)) and memory.size:
             # For lent memory, `from_dlpack` and `asarray` give a size that is not the buffer's.
             extent = memory.ptr, memory.ptr + memory.size
-        return View(data.ptr, array.shape, array.strides, array.dtype, device, readonly, array, self, extent, None, own)
+        place = data.ptr, array.shape, array.strides, array.dtype, device
+        return View(*place, readonly, array, self, extent, None, own, tensor)
 
     def stream_finder(self, device: int) -> Callable[[], int]:
         cuda = _cupy().cuda

@@ -53,10 +53,9 @@ class _Numba(TargetLibrary):
             device, readonly, extent = driver.device_of(ptr) if ptr else driver.current_gpu(), False, None
             if ordered := getattr(owner, "is_managed", False) and hasattr(owner, "device_pointer"):
                 extent = int(owner.device_pointer), int(owner.device_pointer) + owner.size
-        stream = normalise(int(array.stream))
-        return View(
-            ptr, array.shape, array.strides, array.dtype, device, readonly, array, self, extent, stream, ordered
-        )
+        stream, tensor = normalise(int(array.stream)), owner.tensor if isinstance(owner, View) else None
+        place = ptr, array.shape, array.strides, array.dtype, device
+        return View(*place, readonly, array, self, extent, stream, ordered, tensor)
 
     def _view_of_shared(self, array: Any) -> View:
         """Managed and mapped arrays are NumPy's. Only the one that Numba made knows its address on the GPU."""

@@ -60,9 +60,11 @@ class _NumPy(TargetLibrary):
     def view(self, array: Any) -> View:
         if type(array) is not np.ndarray:
             self._refuse_subclass(array)
-        extent = None if array.base is None else _extent(array)
         readonly = not array.flags.writeable
-        return View(array.ctypes.data, array.shape, array.strides, array.dtype, HOST, readonly, array, self, extent)
+        view = View(array.ctypes.data, array.shape, array.strides, array.dtype, HOST, readonly, array, self)
+        if array.base is not None:
+            view.extent, view.tensor = _extent(array), _tensor(array)
+        return view
 
     def _refuse_subclass(self, array: Any) -> None:
         if (ma := sys.modules.get("numpy.ma")) and isinstance(array, ma.MaskedArray):
@@ -87,14 +89,27 @@ class _NumPy(TargetLibrary):
             return empty
         interface = {"version": 3, "typestr": "|u1", "shape": (high - low,), "data": (low, view.readonly)}
         # NumPy keeps this object, and so the owner, alive.
-        memory = np.asarray(SimpleNamespace(__array_interface__=interface, owner=view.owner))
+        memory = np.asarray(SimpleNamespace(__array_interface__=interface, owner=view.owner, tensor=view.tensor))
         return np.ndarray(view.shape, view.dtype, memory, view.ptr - low, view.strides)
 
 
-def _extent(array: Any) -> tuple[int, int] | None:
+def _last_base(array: Any) -> Any:
     # `as_strided` puts an object of its own between the view and the array that owns the memory.
     while (base := getattr(array, "base", None)) is not None:
         array = base
+    return array
+
+
+def _tensor(array: Any) -> Any:
+    """The one that it is a view of, by way of `wrap` or of `tensor.numpy()`."""
+    base = _last_base(array)
+    if type(base) is SimpleNamespace:
+        return getattr(base, "tensor", None)
+    return base if (torch := sys.modules.get("torch")) and isinstance(base, torch.Tensor) else None
+
+
+def _extent(array: Any) -> tuple[int, int] | None:
+    array = _last_base(array)
     if isinstance(array, np.ndarray) and array.flags.owndata:
         return array.ctypes.data, array.ctypes.data + array.nbytes
     if isinstance(array, bytes | bytearray | memoryview) and memoryview(array).c_contiguous:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from adapt._arrays import dlpack
+from adapt._arrays import bfloat16, dlpack
 from adapt._arrays.libraries.numpy_arrays import NUMPY
 from adapt._arrays.library import ArrayLibrary, refuse_extras
 from adapt._arrays.view import NUMBERS, View, c_strides
@@ -55,7 +55,8 @@ class _Foreign(ArrayLibrary):
         _refuse_mask(interface)
         if interface["version"] > 3:
             raise Unusable("__cuda_array_interface__ up to version 3", f"version {interface['version']}")
-        dtype = _dtype(interface)
+        own = getattr(array, "dtype", None)
+        dtype = own if isinstance(own, np.dtype) and bfloat16.is_it(own) else _dtype(interface)  # which cannot name it
         shape = tuple(map(int, interface["shape"]))
         strides = tuple(map(int, interface.get("strides") or c_strides(shape, dtype.itemsize)))
         ptr, readonly = int(interface["data"][0] or 0), bool(interface["data"][1])

@@ -1,5 +1,6 @@
 """torch tensors, in and out."""
 
+import dataclasses
 import functools
 import weakref
 from collections.abc import Callable, Sequence
@@ -8,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from adapt._arrays import bfloat16
 from adapt._arrays.libraries.numpy_arrays import NUMPY
 from adapt._arrays.library import TargetLibrary, Unchanged, refuse_extras, register
 from adapt._arrays.view import View
@@ -24,6 +26,11 @@ def _dtypes() -> dict[Any, np.dtype[Any]]:
     import torch
 
     return {getattr(torch, name): np.dtype(name) for name in _SHARED_DTYPES.split() if hasattr(torch, name)}
+
+
+def _dtype_of(tensor: Any) -> np.dtype[Any] | None:
+    found = _dtypes().get(tensor.dtype)
+    return bfloat16.dtype() if found is None and str(tensor.dtype) == f"torch.{bfloat16.NAME}" else found
 
 
 class _Torch(TargetLibrary):
@@ -47,9 +54,16 @@ class _Torch(TargetLibrary):
         alike = guards(array, dynamic_dims_sizes=[list(array.shape)], dynamic_dims_strides=[list(array.stride())]).check
         storage: Any = weakref.ref(array.untyped_storage())
         ptr, nbytes = array.data_ptr(), array.untyped_storage().nbytes()
-        return lambda x: (
-            alike(x) and x.data_ptr() == ptr and (now := x.untyped_storage()) is storage() and now.nbytes() == nbytes
-        )
+
+        def unchanged(x: Any) -> bool:
+            return (
+                alike(x)
+                and x.data_ptr() == ptr
+                and (now := x.untyped_storage()) is storage()
+                and now.nbytes() == nbytes
+            )
+
+        return (lambda x: not torch.is_grad_enabled() and unchanged(x)) if array.requires_grad else unchanged
 
     def default_device(self) -> None:
         return None
@@ -70,8 +84,9 @@ class _Torch(TargetLibrary):
             if torch.nn.parameter.is_lazy(array):
                 raise Unusable("a tensor with memory of its own", "one that is not yet initialised")
             refuse_extras(array, "torch")
-        if array.requires_grad:
-            raise Unusable("a tensor outside autograd (pass tensor.detach())", "one that requires grad")
+        if array.requires_grad and torch.is_grad_enabled():
+            expected = "a tensor outside autograd (pass tensor.detach(), or use torch.no_grad())"
+            raise Unusable(expected, "one that requires grad")
         if type(array).__torch_dispatch__ is not torch.Tensor.__torch_dispatch__:
             raise Unusable(
                 "a tensor with memory of its own", f"a {type(array).__name__}, which computes in its own way"
@@ -80,7 +95,7 @@ class _Torch(TargetLibrary):
             raise Unusable("resolved values (pass tensor.resolve_conj().resolve_neg())", "a lazy view")
         if array.layout is not torch.strided or array.is_nested or not (array.is_cpu or array.is_cuda):
             raise Unusable("a dense tensor on the CPU or a CUDA GPU", f"{array.layout} on {array.device}")
-        if (dtype := _dtypes().get(array.dtype)) is None:
+        if (dtype := _dtype_of(array)) is None:
             raise Unusable("a dtype that NumPy has (convert with tensor.float())", str(array.dtype))
         try:
             storage = array.untyped_storage()
@@ -99,6 +114,7 @@ class _Torch(TargetLibrary):
             (low, low + storage.nbytes()),
             None,
             array.is_cuda and self._torchs_own(storage) is not None,
+            array,
         )
 
     def _torchs_own(self, storage: Any) -> Any:
@@ -120,7 +136,7 @@ class _Torch(TargetLibrary):
                 torch.empty(0, dtype=torch.uint8, device=storage.device).set_(storage).record_stream(used)
 
     def shape_and_dtype(self, array: Any) -> tuple[tuple[int, ...], np.dtype[Any] | str]:
-        return tuple(array.shape), _dtypes().get(array.dtype, str(array.dtype))
+        return tuple(array.shape), str(array.dtype) if (dtype := _dtype_of(array)) is None else dtype
 
     def stream_finder(self, device: int) -> Callable[[], int]:
         torch = _with_cuda()
@@ -139,13 +155,15 @@ class _Torch(TargetLibrary):
         return buffer.data_ptr(), buffer
 
     def expresses(self, view: View) -> bool:
-        if view.dtype.newbyteorder("=") not in _dtypes().values():
+        if view.dtype.newbyteorder("=") not in _dtypes().values() and not bfloat16.is_it(view.dtype):
             raise Unusable("a dtype that torch has", str(view.dtype))
         return all(stride >= 0 and stride % view.dtype.itemsize == 0 for stride in view.strides)
 
     def wrap(self, view: View, stream: Stream | None) -> Any:
         import torch
 
+        if bfloat16.is_it(view.dtype):  # neither protocol below can name it
+            return self.wrap(dataclasses.replace(view, dtype=np.dtype(np.int16)), stream).view(torch.bfloat16)
         if view.device == HOST:
             writable = View(view.ptr, view.shape, view.strides, view.dtype, HOST, False, view.owner, NUMPY)
             return torch.from_numpy(NUMPY.wrap(writable))

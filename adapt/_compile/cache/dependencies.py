@@ -197,8 +197,8 @@ class Dependencies:
             if not _is_versioned(value.__name__):
                 self._own_attributes(value)
         elif members.is_dispatcher(value):
-            fixed = [] if getattr(value, "_can_compile", True) else [str(s) for s in value.nopython_signatures]
-            self._facts += repr(sorted(value.targetoptions.items())), fixed
+            options, signatures = members.callee(value)
+            self._facts += repr(sorted(options.items())), repr(signatures)
             if members.is_library_code(value.py_func):
                 self._facts.append(_library_name(value.py_func))
             else:

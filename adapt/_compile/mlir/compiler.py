@@ -10,6 +10,7 @@ from numba_cuda_mlir._mlir.passmanager import PassManager
 from numba_cuda_mlir.lowering_utilities import context, llvm_utils
 from numba_cuda_mlir.numba_cuda import types
 
+from adapt._arrays import bfloat16
 from adapt._arrays.view import View
 from adapt._compile.compiler import Request, carveout_percent
 from adapt._compile.mlir import dialect, faults, first_release, patches, primitives
@@ -35,9 +36,8 @@ class Mlir(NumbaCompiler):
     narrows_integer_math = True
 
     def array_parameters(self, view: View) -> tuple[int, ...]:
-        by_bytes = view.split_elements or (
-            view.dtype.names and (first_release.IS_INSTALLED or not view.dtype.isalignedstruct)
-        )
+        dtype = bfloat16.for_compiler(view.dtype)
+        by_bytes = view.split_elements or (dtype.names and (first_release.IS_INSTALLED or not dtype.isalignedstruct))
         unit = 1 if by_bytes else view.dtype.itemsize
         return view.ptr, view.ptr, 0, *view.shape, *[stride // unit for stride in view.strides]
 
@@ -48,8 +48,11 @@ class Mlir(NumbaCompiler):
         fastmath, lineinfo = bool(options.get("fastmath")), bool(self.request.options.get("lineinfo"))
         return _dispatcher(function, device=True, fastmath=fastmath, lineinfo=lineinfo)
 
+    def lazy_dispatcher(self, function: Any, options: Mapping[str, Any]) -> Any:
+        return _dispatcher(function, device=True, fastmath=bool(options.get("fastmath")))
+
     def compile_callee(self, dispatcher: Any, result: Any, arguments: tuple[Any, ...]) -> None:
-        dispatcher._compile_as_device_callee(result(*arguments))
+        dispatcher._compile_as_device_callee(arguments if result is None else result(*arguments))
 
     def host_ir(self, request: Request) -> Ir:
         with self._compiling(request, HOST_CC, report=True) as captured:

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from numba import cuda
-from numba.cuda import compiler, dispatcher, types
+from numba.cuda import compiler, decorators, dispatcher, types
+from numba.cuda.core import typeinfer
 from numba.cuda.cudadrv import driver as numba_driver
 from numba.cuda.cudadrv import nvvm
 
@@ -43,10 +44,15 @@ class NumbaCuda(NumbaCompiler):
         debug = self.request.debug
         lineinfo = bool(self.request.options.get("lineinfo") or options.get("lineinfo")) and not debug
         kept = {name: bool(options.get(name)) for name in ("fastmath", "forceinline")}
-        return cuda.jit(device=True, lineinfo=lineinfo, debug=debug, opt=not debug, **kept)(function)
+        return self.lazy_dispatcher(function, {"lineinfo": lineinfo, "debug": debug, "opt": not debug, **kept})
+
+    def lazy_dispatcher(self, function: Any, options: Mapping[str, Any]) -> Any:
+        # Not `cuda.jit`, which under `python -m adapt run` is ours.
+        return decorators.jit(function, device=True, **{name: options[name] for name in options if name != "cache"})
 
     def compile_callee(self, dispatcher: Any, result: Any, arguments: tuple[Any, ...]) -> None:
-        dispatcher.compile_device(arguments, result)
+        with typeinfer.register_dispatcher(dispatcher):  # so that it can call itself
+            dispatcher.compile_device(arguments, result)
 
     def host_ir(self, request: Request) -> Ir:
         with self._compiling(request, HOST_CC):

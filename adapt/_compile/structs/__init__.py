@@ -12,7 +12,8 @@ While compiling, for the kernel and for each function that it calls:
     construct      builds a struct, from a call of its class or from a constant
     enums          flags, and enums whose values are not numbers
     tables         reads a Table; `table_stores` writes one, `table_loops` loops over one, `local_tables` makes one
-    reals          keeps float32 from widening, in a kernel that has `real` arrays
+    reals          keeps float32 from widening, in a kernel that has `real` arrays;
+                   `bfloat16_elements` reads and writes that type as float32
     loosening      gives one type to structs that differ only in such an enum
     pruning        removes the branches that constants rule out
     unroll         turns a loop over items of different types into one copy of its body for each

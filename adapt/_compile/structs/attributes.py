@@ -64,6 +64,9 @@ def attribute(code: Rewriter, target: Any, owner: Any, name: str) -> None:
         _member(code, target, value.receiver, code.class_of(value.receiver), name, member)
     elif is_struct_class(value) and (member := members.lookup(value, name)) is not members.MISSING:
         _member(code, target, None, value, name, member)
+    elif members.is_dispatcher(value) and name == "py_func":
+        code.known[target.name] = value
+        code.load(value, target)
     elif value is code.compiler.cuda and name == "laneid":
         pass  # on the host numba-cuda-mlir's is None, which would pass for a constant
     elif isinstance(value, types.ModuleType | type) and hasattr(value, name):

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from adapt._abi import arg_types, enum_codes
+from adapt._arrays import bfloat16
 from adapt._arrays.detect import library_of
 from adapt._compile import members, read_only
 from adapt._compile.structs import folding
@@ -252,6 +253,7 @@ def _check_table(actual: Any, form: TableForm, path: str) -> None:
 def _check_array(code: Rewriter, actual: Any, spec: ArraySpec, path: str) -> None:
     if isinstance(actual, code.types.Array):
         dtype = code.compiler.internal("np.numpy_support").as_dtype(actual.dtype)
+        dtype = bfloat16.dtype() if dtype == bfloat16.AS_RECORD else dtype
         declared = code.compiler.request.real if dtypes.is_real(spec.dtype) else spec.dtype
         if not dtypes.fits(dtype, declared):
             raise Refusal(path, f"dtype {declared}", str(dtype))

@@ -10,7 +10,7 @@ from typing import Any
 
 from adapt._compile import diagnostics, members
 from adapt._compile.compiler import Compiler
-from adapt._compile.structs import desugar, loosening, rewriter, table_loops, unroll
+from adapt._compile.structs import bfloat16_elements, desugar, loosening, rewriter, table_loops, unroll
 from adapt._compile.structs.pruning import Pruner
 from adapt._compile.structs.reals import Reals
 from adapt._compile.structs.rewriter import Refusal, Rewriter, TypesDiffer, operands, operation, statements_of
@@ -141,7 +141,8 @@ class _Trial:
             return True
         try:
             plain, self.rewritten[key] = desugar.rewrite(code, statement) or [statement], []
-            for one in plain:
+            # Each step needs the types of what comes before it, so each statement is typed at once.
+            for one in (one for old in plain for one in bfloat16_elements.rewrite(code, old)):
                 for new in self._reals.rewrite(one) if self._reals else [one]:
                     self.rewritten[key].append(new)
                     self._type(new, statement.loc)

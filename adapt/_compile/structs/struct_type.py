@@ -14,6 +14,7 @@ from typing import Any
 
 from adapt._abi import arg_types, enum_codes
 from adapt._abi.arg_types import ITEM, ArgType, ArrayType, Constant, Group, ItemType, ScalarType, Unreadable
+from adapt._arrays import bfloat16
 from adapt._compile.compiler import Compiler, Request
 
 by_name: dict[str, "StructType"] = {}
@@ -106,7 +107,7 @@ def numba_type(compiler: Compiler, arg_type: ArgType) -> Any:
     from_dtype = compiler.internal("np.numpy_support").from_dtype
     match arg_type:
         case ArrayType(dtype, ndim, order, split_elements):
-            return compiler.array_type(from_dtype(dtype), ndim, order, split_elements)
+            return compiler.array_type(from_dtype(bfloat16.for_compiler(dtype)), ndim, order, split_elements)
         case ScalarType(dtype, None):
             return from_dtype(dtype)
         case ScalarType(dtype, type() as cls) if enum_codes.is_coded(cls):

@@ -223,6 +223,8 @@ class _Body:
         match operation, self.value(node.value) if operation in _ON_ONE_VALUE else None:
             case "getattr", _Known(types.ModuleType() | type() as owner):
                 return _Known(getattr(owner, node.attr, None))
+            case "getattr", _Known(owner) as callee if members.is_dispatcher(owner) and node.attr == "py_func":
+                return callee
             case "getattr", frozenset() as places:
                 return self._attribute(places, node.attr)
             case "getitem", frozenset() as places:
