@@ -7,7 +7,7 @@ BIN = .venv/bin
 PYTEST = $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 QUICK = tests/schema tests/convert tests/launch tests/test_one_tree.py tests/test_imports.py tests/test_pickling.py
 
-.PHONY: demo example bench docs test test-quick test-long gpu-check gpu-rehearsal lint clean
+.PHONY: demo example bench docs test test-quick test-long test-numba gpu-check gpu-rehearsal lint clean
 
 demo: .venv-demo/ready
 	.venv-demo/bin/python -m examples.solar_system
@@ -39,6 +39,10 @@ test-long: .venv/ready
 	$(PYTEST) --long tests/compile/test_differential.py tests/compile/test_two_compilers.py
 	$(PYTEST) --long tests/compile/test_differential.py --compiler mlir
 	$(PYTEST) --long tests/compile/test_differential.py --compiler mlir --test-driver
+
+# The tests that numba-cuda ships, unmodified, on the CPU. It counts them: some cannot pass.
+test-numba: .venv/ready
+	$(BIN)/python -m tests.numba_suite
 
 # For a machine with a card. It uses $(PYTHON) as it is, installs nothing, and writes gpu-report.md.
 gpu-check:

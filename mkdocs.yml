@@ -14,6 +14,9 @@ nav:
   - precision.md
   - settings.md
   - recipes.md
+  - numba.md
+  - torch.md
+  - notebooks.md
   - typing.md
   - extending.md
   - dask.md

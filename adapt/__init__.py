@@ -19,12 +19,12 @@ from adapt._errors import (
     TransferWarning,
 )
 from adapt._operations.convert import adapt
-from adapt._operations.describe import describe
 from adapt._operations.storage import register_storage
 from adapt._operations.swap import swap
 from adapt._schema.annotations import A, Array, DeviceArray, f32, f64, i32, i64, u32, u64
 from adapt._schema.checking import check
 from adapt._schema.decorator import struct
+from adapt._schema.describe import describe
 from adapt._schema.dtypes import real
 from adapt._schema.dumping import dump
 from adapt._schema.loading import load

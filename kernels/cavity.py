@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any, Generic
 
 import numpy as np
-from numba import cuda
 from numpy.typing import DTypeLike, NDArray
 
-from adapt import A, Array, adapt, array, grid2, i32, kernel, real, struct, swap
+from adapt import A, Array, adapt, array, cuda, grid2, i32, kernel, real, struct, swap
 
 Floats = NDArray[np.floating[Any]]
 

@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import Any, Generic
 
 import numpy as np
-from numba import cuda
 from numpy.typing import NDArray
 
-from adapt import A, Array, adapt, array, copy_into, dump, fill, grid1, i32, kernel, load, real, struct, zeros
+from adapt import A, Array, adapt, array, copy_into, cuda, dump, fill, grid1, i32, kernel, load, real, struct, zeros
 
 Floats = NDArray[np.floating[Any]]
 

@@ -7,7 +7,7 @@ import os
 import re
 import types
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Generic, NoReturn, ParamSpec, Protocol, TypedDict, Unpack, overload
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, ParamSpec, Protocol, Self, TypedDict, Unpack, overload
 
 import numpy as np
 
@@ -100,6 +100,10 @@ class Kernel(Generic[P]):
         bounds = self._specialisations.settings.options.get("launch_bounds") or _FORALL_THREADS
         threads = tpb or min(_FORALL_THREADS, bounds[0] if isinstance(bounds, tuple) else bounds)
         return self[-(-ntasks // threads), threads, None if type(stream) is int and not stream else stream, sharedmem]
+
+    def specialize(self, *args: Any) -> Self:
+        """In Numba this makes later launches quicker. Here they are so already, and it returns the kernel itself."""
+        return self
 
     @property
     def py_func(self) -> Callable[P, None]:

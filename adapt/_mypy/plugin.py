@@ -7,12 +7,13 @@ from mypy.nodes import MypyFile
 from mypy.plugin import AnalyzeTypeContext, AttributeContext, ClassDefContext, FunctionContext, MethodContext, Plugin
 from mypy.types import AnyType, CallableType, Type, TypeOfAny, get_proper_type
 
-from adapt import Table, adapt, kernel, struct, zeros
-from adapt._mypy import columns, definitions, results, untyped
+from adapt import Table, adapt, kernel, struct, swap, zeros
+from adapt._mypy import columns, definitions, results, spelling, untyped
 
 _STRUCT = f"{struct.__module__}.struct"
 _ADAPT = f"{adapt.__module__}.adapt"
 _ZEROS = f"{zeros.__module__}.zeros"
+_SWAP = f"{swap.__module__}.swap"
 _TABLE = f"{Table.__module__}.Table"
 _KERNEL = f"{kernel.__module__}.kernel"
 _KERNEL_WITH_OPTIONS = f"{kernel.__module__}.KernelDecorator.__call__"
@@ -44,7 +45,9 @@ class AdaptPlugin(Plugin):
             return functools.partial(results.adapted, modules=self.modules)
         if fullname == _ZEROS:
             return functools.partial(results.allocated, modules=self.modules)
-        return self._check_kernel if fullname == _KERNEL else None
+        if fullname == _SWAP:
+            return spelling.check_swap
+        return self._check_kernel if fullname in (_KERNEL, "adapt.cuda.jit") else None
 
     def get_attribute_hook(self, fullname: str) -> Callable[[AttributeContext], Type] | None:
         owner, _, name = fullname.rpartition(".")
@@ -54,6 +57,8 @@ class AdaptPlugin(Plugin):
         return self._check_kernel if fullname == _KERNEL_WITH_OPTIONS else None
 
     def _check_kernel(self, ctx: FunctionContext | MethodContext) -> Type:
+        if isinstance(ctx, FunctionContext):
+            spelling.check_device(ctx, "on")
         for function in map(get_proper_type, ctx.arg_types[0] if ctx.arg_types else []):
             if isinstance(function, CallableType):
                 definitions.check_use(ctx, list(function.arg_types))

@@ -2,6 +2,7 @@
 
 from mypy.nodes import MypyFile, TypeInfo
 from mypy.plugin import FunctionContext
+from mypy.subtypes import is_subtype
 from mypy.types import (
     AnyType,
     FunctionLike,
@@ -18,7 +19,7 @@ from mypy.types import (
 )
 from mypy.typevars import fill_typevars_with_any
 
-from adapt._mypy import definitions, rule
+from adapt._mypy import definitions, rule, spelling
 
 _NUMPY = "numpy.ndarray"
 _ANY = AnyType(TypeOfAny.special_form)
@@ -28,6 +29,7 @@ def adapted(ctx: FunctionContext, modules: dict[str, MypyFile]) -> Type:
     if not ctx.arg_types[0] or not ctx.arg_types[1]:
         return ctx.default_return_type
     source = ctx.arg_types[0][0]
+    spelling.check_device(ctx, "to")
     definitions.check_use(ctx, [source])
     target = _named(_target(get_proper_type(ctx.arg_types[1][0])), modules)
     return _moved(get_proper_type(source), target, ()) if target else ctx.default_return_type
@@ -36,6 +38,7 @@ def adapted(ctx: FunctionContext, modules: dict[str, MypyFile]) -> Type:
 def allocated(ctx: FunctionContext, modules: dict[str, MypyFile]) -> Type:
     """The type of `zeros(what, ..., to=...)`."""
     what = get_proper_type(ctx.arg_types[0][0]) if ctx.arg_types[0] else None
+    spelling.check_device(ctx, "to")
     to = ctx.arg_types[ctx.callee_arg_names.index("to")]
     target = _named(_target(get_proper_type(to[0])) if to else rule.ARRAY, modules)
     if not (isinstance(what, FunctionLike) and what.is_type_obj()):
@@ -103,5 +106,7 @@ def _moved(kind: ProperType, target: ProperType, seen: tuple[ProperType, ...]) -
     for arg, parameter in zip(kind.args, kind.type.defn.type_vars, strict=False):
         # `Particles[Any]`, as from CuPy's untyped arrays, holds arrays all the same.
         unknown = isinstance(get_proper_type(arg), AnyType) and rule.is_array(get_proper_type(parameter.upper_bound))
-        args.append(target if unknown else inner(arg))
+        moved = target if unknown else inner(arg)
+        # A bound of the user's own says more of every device's arrays than `Array` does.
+        args.append(moved if is_subtype(moved, parameter.upper_bound) else parameter.upper_bound)
     return kind.copy_modified(args=args, last_known_value=None)

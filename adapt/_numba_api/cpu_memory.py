@@ -31,9 +31,7 @@ def to_device(obj: Any, stream: Any = 0, copy: bool = True, to: Any = None) -> A
         return obj
     values = np.asarray(obj)
     require_contiguous(values, "to_device")
-    made = CpuDeviceArray(
-        values.copy("K") if copy else _unset(values.shape, values.dtype, None, _order(values)), stream
-    )
+    made = CpuDeviceArray(values.copy("K") if copy else np.empty_like(values), stream)
     return _usable(made, "to_device")
 
 
@@ -53,16 +51,12 @@ def _unset(shape: Any, dtype: Any, strides: Any, order: Any) -> Values:
     return np.ndarray(shape, dtype, np.empty(nbytes if math.prod(shape) else 0, np.uint8), 0, strides)
 
 
-def _order(like: Any) -> str:
-    return "F" if like.flags["F_CONTIGUOUS"] and not like.flags["C_CONTIGUOUS"] else "C"
-
-
 def device_array(shape: Any, dtype: Any = np.float64, strides: Any = None, order: str = "C", stream: Any = 0) -> Any:
     return _usable(CpuDeviceArray(_unset(shape, dtype, strides, order), stream), "device_array")
 
 
 def device_array_like(ary: Any, stream: Any = 0) -> Any:
-    return device_array(ary.shape, ary.dtype, None, _order(ary), stream)
+    return _usable(CpuDeviceArray(pinned_array_like(ary), stream), "device_array_like")
 
 
 def pinned_array(shape: Any, dtype: Any = np.float64, strides: Any = None, order: str = "C") -> Values:
@@ -70,7 +64,7 @@ def pinned_array(shape: Any, dtype: Any = np.float64, strides: Any = None, order
 
 
 def pinned_array_like(ary: Any) -> Values:
-    return _unset(ary.shape, ary.dtype, None, _order(ary))
+    return np.empty_like(ary._values if type(ary) is CpuDeviceArray else ary, subok=False)
 
 
 class _SharedArray(np.ndarray[Any, Any]):

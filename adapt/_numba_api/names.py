@@ -29,6 +29,9 @@ def look_up(name: str) -> Any:
         return importlib.import_module("adapt.cuda.random")
     if (name == "jit" or name in ON_THE_CPU) and name in (own := ours()):
         return own[name]
+    if name in ("vectorize", "guvectorize") and devices.default() == devices.HOST:
+        fix = "Numba's ufuncs work on the CPU only under `python -m adapt run`."
+        raise cpu_device.NoSuchAttribute.at(f"cuda.{name}", "a GPU", "the CPU", fix)
     if name.startswith("__") or not hasattr(compilers_module(), name):
         raise AttributeError(f"module 'adapt.cuda' has no attribute {name!r}")
     return getattr(compilers_module(), name)

@@ -4,8 +4,13 @@ import os
 import runpy
 import sys
 import types
+from typing import Any
 
+import numpy as np
+
+from adapt._arrays.libraries.cpu_device_arrays import CpuDeviceArray
 from adapt._compile import compilers
+from adapt._cuda import devices
 from adapt._numba_api import names
 
 USAGE = "usage: python -m adapt [run script.py [argument ...] | run -m module [argument ...]]"
@@ -20,7 +25,32 @@ def stand_in() -> None:
         vars(package).update({name: getattr(numba_types, name) for name in numba_types.__all__}, types=numba_types)
         module = vars(package)["cuda"] = sys.modules["numba.cuda"] = types.ModuleType("adapt.cuda")
         vars(module)["__getattr__"] = names.look_up
+    elif devices.default() == devices.HOST:
+        _replace_inside(module)
     vars(module).update(names.ours())
+
+
+def _replace_inside(module: types.ModuleType) -> None:
+    """Programs, and Numba's own ufuncs, also reach the host calls by way of its submodules."""
+    from numba.cuda import decorators, vectorizers
+
+    ours = {id(getattr(module, name)): own for name, own in names.ON_THE_CPU.items() if hasattr(module, name)}
+    for inner in [inner for name, inner in sys.modules.items() if name.startswith("numba.cuda.")]:
+        vars(inner).update({name: ours[id(value)] for name, value in vars(inner).items() if id(value) in ours})
+
+    def compile_core(builder: Any, signature: Any) -> tuple[Any, Any]:
+        """A ufunc needs its result's type at once, and our `jit` compiles nothing until a launch."""
+        function = decorators.jit(signature, device=True)(builder.pyfunc)
+        return function, function.overloads[signature.args].signature.return_type
+
+    def broadcast(_: Any, array: CpuDeviceArray, shape: tuple[int, ...]) -> CpuDeviceArray:
+        """Numba's own make their view from a GPU's pointer."""
+        return CpuDeviceArray(np.broadcast_to(array._values, shape))
+
+    vectorizers.CUDAVectorize._compile_core = compile_core
+    vectorizers.CUDAUFuncMechanism.broadcast_device = broadcast
+    vectorizers.CUDAGeneralizedUFunc._broadcast_scalar_input = broadcast
+    vectorizers.CUDAGeneralizedUFunc._broadcast_add_axis = broadcast
 
 
 def run(arguments: list[str]) -> int:

@@ -1,1 +1,1 @@
-"""The public calls that take a whole structure: `adapt`, `swap` and `describe`."""
+"""The public calls that take a whole structure: `adapt` and `swap`."""

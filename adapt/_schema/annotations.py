@@ -8,7 +8,12 @@ from adapt._schema import pydantic_support
 
 if TYPE_CHECKING:
     from abc import ABCMeta as _ArrayMeta
+
+    from adapt._schema.array_members import UsualMembers as _UsualMembers
 else:
+
+    class _UsualMembers(Protocol):
+        """For type checkers alone."""
 
     class _ArrayMeta(type(Protocol)):
         # On the metaclass, because anything in the class would become part of the protocol.
@@ -40,8 +45,12 @@ def scalar_type_of(value: Any) -> Any:
 
 
 @runtime_checkable
-class Array(Protocol, metaclass=_ArrayMeta):
-    """Any array, on any device."""
+class Array(_UsualMembers, Protocol, metaclass=_ArrayMeta):  # type: ignore[misc]
+    """Any array, on any device.
+
+    Type checkers also let it have the usual operators and methods of NumPy's and CuPy's. `isinstance` does not
+    ask for those, and Numba's device arrays lack them.
+    """
 
     @property
     def shape(self) -> tuple[int, ...]: ...

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, dataclass_transform, overload
 
 from adapt._errors import FieldError, Problem, StructDefinitionError
 from adapt._generated import Source
-from adapt._schema import classes, dunders, pickling, pydantic_support
+from adapt._schema import classes, describe, dunders, pickling, pydantic_support
 from adapt._schema.checking import check_new
 from adapt._schema.schema import schema_of
 from adapt._schema.specifiers import array, host, static
@@ -63,6 +63,10 @@ def _make_struct(cls: Any, kw_only: bool) -> Any:
     if not hasattr(cls, "__array_priority__"):
         # Above a NumPy scalar's, which would otherwise take `x * struct` for a product with a sequence.
         added["__array_priority__"] = -1.0
+    if not hasattr(cls, "_repr_html_"):
+        added["_repr_html_"] = describe.as_html
+    if not hasattr(cls, "_numba_type_"):
+        added["_numba_type_"] = dunders.NumbaTypeOf()
     if not hasattr(cls, "__copy__"):
         added["__copy__"] = pickling.shallow_copy
     if "__pydantic_validator__" not in vars(cls):  # a pydantic dataclass has a schema already

@@ -1,11 +1,13 @@
-"""A struct's `==`, `hash` and `repr`, none of which reads an array's elements."""
+"""A struct's `==`, `hash` and `repr`, none of which reads an array's elements, and what it refuses."""
 
 import dataclasses
 import reprlib
-from typing import Any
+import sys
+from types import FrameType
+from typing import Any, NoReturn
 
 from adapt._arrays.detect import library_of, summary
-from adapt._errors import FieldError, Problem
+from adapt._errors import FieldError, LaunchError, Problem
 from adapt._schema import scalars
 from adapt._schema.schema import schema_of
 from adapt._schema.table_base import TableBase
@@ -88,3 +90,19 @@ def refuse_assignment(self: Any, name: str, value: object) -> None:
     fix = f"Make a new struct with dataclasses.replace. For an item of a Table, write its column: t.{name}[i] = v."
     problem = Problem(f"{type(self).__name__}.{name}", "a field that is only read", "an assignment")
     raise Frozen(f"cannot assign to field {name!r}. {fix}", [problem])
+
+
+class NumbaTypeOf:
+    """As `_numba_type_`, which Numba asks of an argument, it tells the caller of a plain `cuda.jit` kernel what to do.
+
+    To anyone else there is no such attribute. Stored pickles of a class name this one.
+    """
+
+    def __get__(self, obj: object, cls: type) -> NoReturn:
+        frame: FrameType | None = sys._getframe(1)
+        while obj is not None and frame and frame.f_globals.get("__name__", "").startswith(("numba", "functools")):
+            if (frame.f_globals["__name__"], frame.f_code.co_name) == ("numba.cuda.dispatcher", "typeof_pyval"):
+                fix = "Put @kernel, from adapt, above @cuda.jit or in its place."
+                raise LaunchError.at(cls.__name__, "a kernel that takes structs", "a plain cuda.jit kernel", fix)
+            frame = frame.f_back
+        raise AttributeError("_numba_type_")

@@ -8,10 +8,10 @@ import numpy as np
 
 from adapt._arrays.detect import library_of
 from adapt._errors import FieldError, Problem, StructDefinitionError, did_you_mean
-from adapt._schema import classes, loading, scalars
+from adapt._schema import classes, describe, loading, scalars
 from adapt._schema.annotations import Array
 from adapt._schema.dumping import Dumper
-from adapt._schema.dunders import Frozen
+from adapt._schema.dunders import Frozen, NumbaTypeOf
 from adapt._schema.forms import Form, InstanceForm, form_of
 from adapt._schema.loading import Loader
 from adapt._schema.roles import Role
@@ -48,6 +48,8 @@ class Table(TableBase, Generic[T]):
 
     _column_: Column
     _length_: int
+    _repr_html_ = describe.as_html
+    _numba_type_ = NumbaTypeOf()
 
     def __init__(self, cls: type[T], columns: Mapping[str, Any] | Array) -> None:
         origin = classes.origin_and_args(cls)[0]

@@ -25,7 +25,7 @@ def run(module):
     report.parent.mkdir(parents=True, exist_ok=True)
     report.unlink(missing_ok=True)
     command = [sys.executable, "-m", "adapt", "run", "-m", "pytest", "-q", "-p", "tests.numba_suite"]
-    command += [f"--junitxml={report}", "--pyargs", f"numba.cuda.tests.{module}"]
+    command += [f"--junitxml={report}", "--import-mode=importlib", "--pyargs", f"numba.cuda.tests.{module}"]
     environment = os.environ | {"ADAPT_DEVICE": "cpu", "PYTHONPATH": str(ROOT)}
     with tempfile.TemporaryDirectory() as folder:
         try:

@@ -181,3 +181,134 @@ cloud = adapt(Cloud(np.zeros(3)), to="cuda")
 reveal_type(cloud)  # reveals: Cloud[DeviceArray]
 touch.over(3)(cloud)
 """
+
+EVERYDAY = """\
+from typing import Any, Generic
+
+import jax.numpy as jnp
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from adapt import A, Array, Kernel, adapt, array, cuda, f32, kernel, real, struct
+from adapt.cuda.random import create_xoroshiro128p_states, xoroshiro128p_uniform_float32
+
+@struct
+class Layer(Generic[A]):
+    w: A = array(real, "n n")
+    b: A = array(real, "n")
+
+    def apply(self, x: Array) -> A:
+        return -(self.w.T @ x) * 2 + 1 / self.b**2 - self.b.clip(0, 1) * abs(x)
+
+    def size(self) -> float:
+        return float((self.w > 0).sum() + np.linalg.norm(self.b) + np.asarray(self.w).mean() + max(self.b))
+
+    def halved(self) -> "Layer[A]":
+        b = self.b.copy()
+        b /= 2
+        return Layer(self.w.astype(np.float32).reshape(2, 2), b)
+
+class Minimal:
+    shape: tuple[int, ...] = (1,)
+    ndim = size = 1
+    dtype: Any = None
+    def __len__(self) -> int: return 1
+    def __getitem__(self, index: Any, /) -> Any: return 0
+    def __setitem__(self, index: Any, value: Any, /) -> None: ...
+    def __array__(self) -> NDArray[Any]: return np.ones(1)
+    def __iter__(self) -> Any: ...
+    def __abs__(self) -> Any: ...
+
+minimal: Array = Minimal()
+x: NDArray[np.float64] = np.ones(2)
+layer = Layer(x, x).halved()
+others = Layer(np.ones(2, bool), np.ones(2, np.complex64)), Layer(torch.ones(2), torch.ones(2))
+immutable = Layer(jnp.ones(2), jnp.ones(2))
+
+@struct
+class Vec:
+    x: f32
+
+@cuda.jit(device=True)
+def squared(x: float) -> float:
+    return x * x
+
+@cuda.jit("float32(float32)", device=True)
+def halved(x: float) -> float:
+    return x / 2
+
+@cuda.jit
+def clear(out: Array) -> None:
+    out[cuda.grid(1)] = 0
+
+@cuda.jit(fastmath=True)
+def total(layer: Layer[Array], states: Array, out: Array) -> None:
+    row, column = cuda.grid(2)
+    tile, vectors = cuda.shared.array((16, 16), np.float32), cuda.local.array(2, Vec)
+    clear.py_func(out)
+    for i in range(cuda.blockIdx.x * cuda.blockDim.x + cuda.threadIdx.x, len(out), cuda.gridsize(1)):
+        tile[row, column] = squared(layer.w[row, i]) + halved(xoroshiro128p_uniform_float32(states, i))
+    vectors[0] = Vec(cuda.shfl_down_sync(0xFFFFFFFF, 1.0, 1))
+    cuda.syncthreads()
+    cuda.atomic.add(out, (0, cuda.laneid), tile[0, 0] + vectors[0].x)
+
+def launch(k: Kernel[[Array]], any_kernel: Kernel[...]) -> NDArray[Any]:
+    stream, out = cuda.stream(), cuda.device_array(4, np.float32)
+    k[1, 4, stream](out)
+    k.forall(4)(cuda.to_device(x))
+    total[1, (2, 2)](adapt(layer, to="auto"), create_xoroshiro128p_states(4, seed=1), out)
+    stream.synchronize()
+    return out.copy_to_host()
+
+launch(clear, total)
+
+def mistakes() -> None:
+    clear(x)  # error: operator
+    clear[1, 1](1.5)  # error: arg-type
+    squared("two")  # error: arg-type
+    cuda.threadIdx.w  # error: attr-defined
+    minimal.shap  # error: attr-defined
+    kernel(fastmaht=True)  # error: call-overload
+"""
+"""For pyright too, which must object to the same lines."""
+
+FOR_THE_PLUGIN = """\
+from typing import Any, Generic, Protocol, TypeVar
+
+import numpy as np
+
+from adapt import Array, Table, adapt, kernel, struct, swap, zeros
+from .models import Particles, Sim
+
+class Rich(Array, Protocol):
+    def tobytes(self) -> Any: ...
+
+R = TypeVar("R", bound=Rich, covariant=True)
+
+@struct
+class Own(Generic[R]):
+    x: R
+
+@kernel
+def k(s: Own[Rich]) -> None: ...
+
+own = adapt(Own(np.ones(2)), to="auto")
+reveal_type(own)  # reveals: Own[Rich]
+reveal_type(adapt(own, to="cpu"))  # reveals: ~Own[ndarray[
+k[1, 1](own)
+
+def paths(sim: Sim[Array], pair: tuple[Particles[Array], Table[Particles[Array]] | None], name: str, x: Any) -> None:
+    swap(sim, "groups[0].pos", "groups[-1].pos")
+    swap(pair, "[0].pos", "[1].pos")
+    swap(x, "any.thing", name)
+    swap(sim, "groups[0].poss", "groups[1].pos")  # error: arg-type
+    swap(sim, "tile", "group")  # error: arg-type
+    swap(pair, "[0].pos", "[1].poss")  # error: arg-type
+    swap(pair, "[0]", "[2]")  # error: arg-type
+    swap(sim, "groups..pos", "tile")  # error: arg-type
+    adapt(sim, to="cuda:1"), adapt(sim, to=name)
+    adapt(sim, to="gpu")  # error: arg-type
+    zeros(np.float32, 1, to="Cuda")  # error: arg-type
+    kernel(on="cdua")  # error: arg-type
+"""

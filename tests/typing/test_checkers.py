@@ -102,6 +102,30 @@ def test_exact_types_cold_and_from_the_cache(project):
         assert not said
 
 
+@pytest.mark.parametrize("name", [pytest.param("EVERYDAY", marks=pytest.mark.needs("torch", "jax")), "FOR_THE_PLUGIN"])
+def test_everyday_code_and_its_mistakes(name, project):
+    for file, text in {
+        "__init__": "",
+        "compat": cases.COMPAT,
+        "models": cases.MODELS,
+        "code": getattr(cases, name),
+    }.items():
+        project.write(f"{name}/{file}.py", text)
+    assert_as_marked(getattr(cases, name), project.run(name)[f"{name}/code.py"])
+
+
+@pytest.mark.needs("pyright", "torch", "jax")
+def test_pyright_agrees_on_everyday_code(tmp_path):
+    (tmp_path / "everyday.py").write_text(cases.EVERYDAY)
+    (tmp_path / "pyrightconfig.json").write_text(json.dumps({"extraPaths": [str(ROOT)]}))
+    command = [sys.executable, "-m", "pyright", "--outputjson", "--pythonpath", sys.executable, "everyday.py"]
+    said = json.loads(subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout)[
+        "generalDiagnostics"
+    ]
+    marked = {number for number, line in enumerate(cases.EVERYDAY.splitlines()) if "# error: " in line}
+    assert {one["range"]["start"]["line"] for one in said} == marked, said
+
+
 def test_the_daemon_follows_edits(project):
     mended = cases.MODELS.replace("    x: NDArray[np.float32]\n", "    x: NDArray[np.float32] = host()\n")
     generic = cases.MODELS.replace("    x: NDArray[np.float32]\n", "    x: Any\n")
@@ -119,9 +143,7 @@ def test_the_daemon_follows_edits(project):
 
 def test_the_examples_pass_strict_mypy_without_ignores(project):
     pytest.importorskip("torch")
-    untyped_numba = "[mypy-numba.*]\nfollow_imports = skip\nfollow_imports_for_stubs = True\n"  # as the manual says
-    project.write("examples.ini", (project.folder / "mypy.ini").read_text() + untyped_numba)
-    assert not project.run("--config-file", "examples.ini", "--cache-dir", "examples-cache", str(ROOT / "examples"))
+    assert not project.run(str(ROOT / "examples"), str(ROOT / "kernels/lennard_jones.py"))
     assert not [
         file for file in (ROOT / "examples").glob("*.py") if re.search("(type|pyright|mypy): ", file.read_text())
     ]

@@ -1,11 +1,13 @@
-"""`describe()`."""
+"""`describe()`, and the same tree for a notebook to display."""
 
+import html
+import itertools
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from adapt._arrays.detect import library_of, summary, view_of
 from adapt._cuda.devices import device_name
-from adapt._errors import Unusable
+from adapt._errors import AdaptError, Unusable
 from adapt._schema import classes, scalars
 from adapt._schema.schema import schema_of
 from adapt._schema.specifiers import ArraySpec, HostSpec, Spec, StaticSpec
@@ -14,6 +16,7 @@ from adapt._transfer import overlap
 from adapt._tree.paths import child_path, root_path
 from adapt._tree.tree import Node, Tree
 
+_MOST_SHOWN, _OPEN_LEVELS = 500, 3
 _MARKS: dict[type, str] = {HostSpec: " (host)", StaticSpec: " (static)"}
 
 
@@ -22,9 +25,39 @@ def describe(obj: object, /) -> str:
 
     Reads no array's elements.
     """
+    return "\n".join("  " * line.depth + f"{line.label}: " * bool(line.depth) + line.text for line in _all_lines(obj))
+
+
+class _Line(NamedTuple):
+    depth: int
+    label: str
+    text: str
+
+
+def _all_lines(obj: object) -> Iterator[_Line]:
     tree = Tree(obj, root_path(obj, "obj"))
     tree.raise_fault()
-    return "\n".join(_lines(tree.root, tree.root.path, "", None, _arrays(tree)))
+    return _lines(tree.root, tree.root.path, 0, "", None, _arrays(tree))
+
+
+def as_html(obj: object) -> str | None:
+    """A notebook's `_repr_html_`. None has it show the repr. Stored pickles of a class name this function."""
+    try:
+        lines = list(itertools.islice(_all_lines(obj), _MOST_SHOWN + 1))
+    except AdaptError:
+        return None
+    if lines[_MOST_SHOWN:]:
+        lines[_MOST_SHOWN] = _Line(1, "...", "describe() gives the rest")
+    parts = []
+    for line, next_depth in zip(lines, [*(line.depth for line in lines[1:]), 0], strict=True):
+        text = f"<b>{html.escape(line.label)}</b>: " * bool(line.depth) + html.escape(line.text)
+        if next_depth > line.depth:
+            state = " open" * (line.depth < _OPEN_LEVELS)
+            parts.append(f'<details{state}><summary>{text}</summary><div style="margin-left: 1.5em">')
+        else:
+            parts.append(f"<div>{text}</div>" + "</div></details>" * (line.depth - next_depth))
+    # Jupyter would typeset what stands between two dollar signs.
+    return f'<div class="tex2jax_ignore mathjax_ignore" style="font-family: monospace">{"".join(parts)}</div>'
 
 
 def _arrays(tree: Tree) -> dict[Node, str]:
@@ -46,26 +79,27 @@ def _arrays(tree: Tree) -> dict[Node, str]:
     return texts
 
 
-def _lines(node: Node, path: str, label: str, spec: Spec | None, arrays: dict[Node, str]) -> Iterator[str]:
+def _lines(
+    node: Node, path: str, depth: int, label: str, spec: Spec | None, arrays: dict[Node, str]
+) -> Iterator[_Line]:
     """`path` differs from the node's own where the same object has been met before."""
     if text := arrays.get(node):
         text += ", read-only" * (isinstance(spec, ArraySpec) and spec.readonly and "read-only" not in text)
-        yield label + text + f", shares a buffer with {node.path} (the same object)" * (node.path != path)
+        yield _Line(depth, label, text + f", shares a buffer with {node.path} (the same object)" * (node.path != path))
     elif node.children is None:
-        yield label + _value(node.value) + _MARKS.get(type(spec), "")
+        yield _Line(depth, label, _value(node.value) + _MARKS.get(type(spec), ""))
     elif node.children and node.path != path:
-        yield f"{label}the same object as {node.path}"
+        yield _Line(depth, label, f"the same object as {node.path}")
     else:
-        yield label + (repr(node.value) if isinstance(node.value, TableBase) else type(node.value).__name__)
+        yield _Line(depth, label, repr(node.value) if isinstance(node.value, TableBase) else type(node.value).__name__)
         children, specs = node.children, dict.fromkeys(node.children, spec)
         if classes.is_struct_class(type(node.value)):
             specs = {name: field.spec for name, field in schema_of(type(node.value)).fields.items()}
             moved = {name: child for name, child in children.items() if not str(name).startswith("__")}
             children = {name: Node(getattr(node.value, name, None), path) for name in specs} | moved
-        indent = " " * (len(label) - len(label.lstrip()) + 2)
         for key, child in children.items():
             inner = child_path(path, node.value, key)
-            yield from _lines(child, inner, f"{indent}{inner[len(path) :].lstrip('.')}: ", specs.get(key), arrays)
+            yield from _lines(child, inner, depth + 1, inner[len(path) :].lstrip("."), specs.get(key), arrays)
 
 
 def _value(obj: Any) -> str:
