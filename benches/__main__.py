@@ -13,6 +13,8 @@ SUITES = {
     "launch": ["tests.driver", "--record-only", "--cupy", "-m", "benches.launch"],
     "gpu": ["benches.gpu"],
     "cpu": ["benches.cpu"],
+    "idioms": ["benches.idioms"],
+    "compiling": ["benches.compiling"],
     "tables": ["benches.tables"],
     "host": ["benches.host"],
     "scaling": ["benches.scaling"],

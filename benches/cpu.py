@@ -23,8 +23,10 @@ def on_cpu(function: Callable[..., None]) -> Any:
     return kernel(on="cpu")(function)
 
 
-def warp(k: Any, shape: Any, *args: Any) -> Work:
+def warp(k: Any, shape: Any, *args: Any, tiled: bool = False) -> Work:
     inputs = [wp.array(x, device="cpu", copy=False) if isinstance(x, np.ndarray) else x for x in args]
+    if tiled:
+        return lambda: wp.launch_tiled(k, dim=shape, inputs=inputs, block_dim=64, device="cpu")
     return lambda: wp.launch(k, shape, inputs, device="cpu")
 
 

@@ -45,6 +45,10 @@ def times_faster(ours: float, theirs: float) -> str:
     return f"{_figure(theirs / ours)}× faster" if theirs >= ours else f"{_figure(ours / theirs)}× slower"
 
 
+def ratio(ours: float, theirs: float) -> str:
+    return f"{_figure(ours / theirs)}×"
+
+
 def faster(work: str, ours: float, peer: str, theirs: float) -> None:
     """A row whose ratio is their time over ours."""
     print(f"| {work} | {show(ours)} | {peer} | {show(theirs)} | {times_faster(ours, theirs)} |", flush=True)
@@ -52,4 +56,4 @@ def faster(work: str, ours: float, peer: str, theirs: float) -> None:
 
 def within(work: str, ours: float, peer: str, theirs: float) -> None:
     """A row whose ratio is our time over theirs."""
-    print(f"| {work} | {show(ours)} | {peer} | {show(theirs)} | {_figure(ours / theirs)}× |", flush=True)
+    print(f"| {work} | {show(ours)} | {peer} | {show(theirs)} | {ratio(ours, theirs)} |", flush=True)

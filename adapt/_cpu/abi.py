@@ -14,6 +14,10 @@ PRINT_SYMBOL = "adapt_print"
 # With more cores than this, several begin in the same region of a launch's blocks.
 MAX_REGIONS = 64
 
+# What may have begun and not finished in a kernel whose blocks wait for each other. No GPU of 2026 holds as many.
+MAX_RESIDENT_BLOCKS = 8192
+MAX_RESIDENT_THREADS = 2**20
+
 
 class ObjectCode(NamedTuple):
     """A compiled kernel as plain data, fit for a disk cache."""
@@ -22,6 +26,7 @@ class ObjectCode(NamedTuple):
     processor: str  # the only kind of processor that may run it
     size: int  # bytes of the parameter buffer
     order: Dim  # the axes of a block, from the inner loop to the outer
+    syncs_grid: bool  # whether all the blocks of a launch must be resident at once
 
 
 class Stop(IntEnum):
@@ -31,6 +36,48 @@ class Stop(IntEnum):
     DIVERGENT_BARRIER = DEADLOCK + 1
     OUTSIDE_MASK = DEADLOCK + 2
     NO_MEMORY = DEADLOCK + 3
+
+
+class State(IntEnum):
+    """Where a thread of a split kernel is, or how its group goes on after a region."""
+
+    READY = 0
+    READY_OTHERWISE = 1  # for the second way of a fork
+    FORKED = 2
+    FAILED = 3
+    FINISHED = 4
+    AT_BARRIER = 5
+    AT_WARP = 6  # plus the number of the operation
+
+
+class Outcome(IntEnum):
+    """Why a block of coroutines has stopped."""
+
+    BLOCK_FINISHED = 0
+    BLOCK_FAILED = 1
+    BLOCK_POLLING = 2
+    BLOCK_IDLE = 3  # it polls, and has changed nothing since it was resumed
+
+
+class Queue(ctypes.Structure):
+    """The progress of blocks that wait for each other. `%Queue` in ll/grid.ll describes the fields."""
+
+    _fields_ = tuple(
+        (name, ctypes.c_uint64)
+        for name in (
+            "blocks",
+            "most",
+            "begun",
+            "finished",
+            "waiting",
+            "meetings",
+            "epoch",
+            "idle",
+            "lowest",
+            "head",
+            "tail",
+        )
+    )
 
 
 class Launch(ctypes.Structure):
@@ -50,6 +97,7 @@ class Launch(ctypes.Structure):
         ("taken", ctypes.c_uint64 * MAX_REGIONS),
         ("paused_next", ctypes.c_uint64),
         ("paused_end", ctypes.c_uint64),
+        ("queue", Queue),
     )
 
 

@@ -2,22 +2,37 @@
 
 from collections.abc import Sequence
 
-from adapt._cpu import axes, builtins, guards, memory_layout, rewrite, runtime, unsupported
+from adapt._cpu import (
+    atomics,
+    axes,
+    builtins,
+    guards,
+    inlining,
+    instructions,
+    memory_layout,
+    polling,
+    rewrite,
+    runtime,
+    unsupported,
+)
 from adapt._cpu.abi import NATURAL, WORK_SYMBOL, ObjectCode
-from adapt._llvm import reader
+from adapt._cpu.runtime import Plan
+from adapt._cpu.split import functions, split
+from adapt._llvm import editing, reader
+from adapt._llvm.body import Body
 from adapt._llvm.toolchain import Module, Toolchain, processor
 
 
-def compile_object(modules: Sequence[str], entry: str, *, fastmath: bool, debug: bool) -> ObjectCode:
+def compile_object(modules: Sequence[str], entry: str, *, fastmath: bool, debug: bool, splits: bool) -> ObjectCode:
     """Compiles a kernel to object code for this processor, without loading it."""
     with Toolchain() as tools:
-        module, plan = host_module(tools, modules, entry, fastmath=fastmath, debug=debug)
-        return ObjectCode(tools.emit(module), processor(), plan.params.size, plan.order)
+        module, plan = host_module(tools, modules, entry, fastmath=fastmath, debug=debug, splits=splits)
+        return ObjectCode(tools.emit(module), processor(), plan.params.size, plan.order, plan.syncs_grid)
 
 
 def host_module(
-    tools: Toolchain, modules: Sequence[str], entry: str, *, fastmath: bool, debug: bool
-) -> tuple[Module, runtime.Plan]:
+    tools: Toolchain, modules: Sequence[str], entry: str, *, fastmath: bool, debug: bool, splits: bool
+) -> tuple[Module, Plan]:
     """The optimised module that runs a launch, and how it does so."""
     device = tools.link(map(rewrite.detach_from_nvvm, dict.fromkeys(modules)), entry)
     text = str(device)
@@ -26,16 +41,19 @@ def host_module(
     alignment = memory_layout.alignment(text)
     shared = memory_layout.shared_memory(tools, device, alignment)
 
-    kernel = tools.link([_retarget(text, entry, shared, fastmath)], entry)
+    kernel = tools.link([_retarget(text, entry, shared, fastmath), runtime.operations()], entry)
     unsupported.check_symbols(kernel)
 
-    coroutines = runtime.needs_coroutines(unsupported.declared(kernel))
-    plan = runtime.Plan(entry, params, shared.static_size, alignment, coroutines, debug)
-    text, plan = (str(kernel), plan) if coroutines else _plan_loops(tools, kernel, plan)
+    # Simplifying first leaves a tenth as much to be copied by inlining.
+    simplified = tools.simplify(tools.parse(str(kernel)))
+    apart = inlining.kept_apart(str(simplified), entry)
+    flat = tools.simplify(tools.inline(simplified, keep=[entry, *apart]))
+    plan = Plan(reader.functions(str(flat))[entry], params, shared.static_size, alignment, debug)
+    text, plan = _plan(tools, kernel, flat, plan, splits and not debug)
 
-    module = tools.link([text, builtins.source(kernel), runtime.source(plan)], WORK_SYMBOL)
-    module = tools.inline(module, keep=(WORK_SYMBOL, runtime.COROUTINE))
-    if coroutines:
+    module = tools.link([editing.declare_missing(text), builtins.source(kernel), runtime.source(plan)], WORK_SYMBOL)
+    module = tools.inline(module, keep=(WORK_SYMBOL, runtime.COROUTINE, *apart))
+    if plan.coroutines:
         module = _finish_coroutine(tools, module)
     tools.optimise(module)
     return module, plan
@@ -43,7 +61,7 @@ def host_module(
 
 def _retarget(text: str, entry: str, shared: memory_layout.SharedMemory, fastmath: bool) -> str:
     """Turns all that the host lacks into calls, and passes the thread to them."""
-    text = rewrite.hoist_allocas(text)
+    text = editing.zero_by_memset(rewrite.hoist_allocas(text))
     text = rewrite.shared_to_calls(text, shared.offsets)
     text = rewrite.ptx_to_calls(text)
     text = rewrite.unsafe_arithmetic_to_calls(text)
@@ -53,17 +71,56 @@ def _retarget(text: str, entry: str, shared: memory_layout.SharedMemory, fastmat
     return rewrite.pass_thread(text)
 
 
-def _plan_loops(tools: Toolchain, kernel: Module, plan: runtime.Plan) -> tuple[str, runtime.Plan]:
-    """Orders the loops over a block's threads, and takes the kernel's guards out of the inner one."""
-    kernel = tools.simplify(kernel, plan.entry)
-    text = rewrite.extremes_to_selects(str(kernel))
-    function = reader.functions(text)[plan.entry]
-    # Under debug, threads print and fail in the order of their indices.
-    order = NATURAL if plan.debug else axes.loop_order(function)
-    block_order = axes.block_order(function, unsupported.declared(kernel), order)
-    found = guards.find(function, order[0], plan.params.returns_status)
-    text = rewrite.settle_guards(text, plan.entry, found) + guards.source(function, found)
-    return text, plan._replace(order=order, block_order=block_order, split_rows=bool(found.likely))
+def _plan(tools: Toolchain, kernel: Module, flat: Module, plan: Plan, may_split: bool) -> tuple[str, Plan]:
+    """Chooses among a loop, regions and coroutines. Gives the kernel's module in the form for that."""
+    body, called = Body(plan.entry, tools.result_types(flat, plan.entry.name)), unsupported.declared(kernel)
+    waits = not set(called).isdisjoint(instructions.WAITS)
+    syncs_grid = runtime.GRID_SYNC in called
+    if polling.give_way(body):
+        return editing.replace_function(str(flat), body.name, str(body)), plan._replace(
+            parks=True, syncs_grid=syncs_grid
+        )
+    # Simplifying may copy a barrier, and a coroutine tells barriers apart by their call sites.
+    as_coroutines = (
+        str(kernel),
+        plan._replace(parks=any(name.startswith("cudaCG") for name in called), syncs_grid=syncs_grid),
+    )
+    others = [function.body for name, function in reader.functions(str(flat)).items() if name != body.name]
+    waits_in_recursion = any(f"@{name}(" in text for text in others for name in instructions.WAITS)
+    if runtime.needs_coroutines(called) or waits_in_recursion or (waits and not may_split):
+        return as_coroutines
+
+    # Under debug, threads print and fail in the order of their indices. A warp is 32 threads in that order.
+    order = NATURAL if plan.debug or "cpu.meet" in called else axes.loop_order(body)
+    plan = plan._replace(order=order, block_order=axes.block_order(body, called, order), waits=waits)
+    if may_split:
+        atomics.make_shared_ones_plain(body)
+        plan = plan._replace(holds=atomics.hold_back(body))
+        plan = plan._replace(split=split(body, tools.size_of, plan.alignment))
+    if waits and plan.split is None:
+        return as_coroutines
+    text, plan = _plan_loops(body, plan)
+    return editing.replace_function(str(flat), body.name, text), plan
+
+
+def _plan_loops(body: Body, plan: Plan) -> tuple[str, Plan]:
+    """Writes the functions that loops will run, with their guards taken out of the inner loop."""
+    regions = list(plan.split.regions) if plan.split else []
+    if not plan.waits:
+        regions.append(functions.Region(str(body), functions.finished("cpu.steering.whole")))
+    texts, loops, steps = [], list[runtime.Loop](), []
+    for work, steering in regions:
+        steps.append(runtime.Step(len(loops) if work else None, reader.function(steering)))
+        texts.append(steering)
+        if work:
+            function = reader.function(rewrite.extremes_to_selects(work))
+            found = guards.find(function, plan.order[0])
+            texts += [
+                rewrite.settle_guards(function, found),
+                guards.source(function, found, f"cpu.narrow.{len(loops)}"),
+            ]
+            loops.append(runtime.Loop(function, bool(found.likely)))
+    return "\n".join(texts), plan._replace(loops=loops, steps=steps if plan.split else ())
 
 
 def _finish_coroutine(tools: Toolchain, module: Module) -> Module:

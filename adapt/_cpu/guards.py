@@ -13,7 +13,9 @@ A wrong guess at what is likely costs only speed: ll/span.ll works out at each r
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from adapt._cpu import instructions
 from adapt._cpu.indices import Indices, Limits
+from adapt._cpu.instructions import SUCCESS
 from adapt._llvm.reader import LOCAL, Function, Instruction
 
 _SWAPPED = {"lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
@@ -24,7 +26,6 @@ _NO_EFFECT = {
     *("fadd", "fsub", "fmul", "fdiv", "fneg", "fcmp", "sitofp", "uitofp", "fpext", "fptrunc", "freeze", "phi"),
     *("alloca", "bitcast", "getelementptr", "insertvalue", "extractvalue", "load"),
 }
-_SUCCESS = ("0", "-2")
 # A literal up to this is taken for the width of a margin, and anything else for the end of an array.
 _MARGIN = 16
 # A second copy of a longer kernel would cost more to compile than its comparisons cost to run.
@@ -50,12 +51,11 @@ class Guards(NamedTuple):
     recipe: list[Instruction]  # computes their operands
 
 
-def find(kernel: Function, axis: int, returns_status: bool) -> Guards:
-    """The guards of a kernel whose callees are inlined, for rows along `axis`."""
+def find(kernel: Function, axis: int) -> Guards:
+    """The guards of a kernel whose callees are inlined, or of one of its regions, for rows along `axis`."""
     indices = Indices(kernel, axis)
-    result_slot = list(kernel.parameters)[1] if returns_status else None
     bounds = {}
-    for name, result in _Entrance(kernel, indices, result_slot).conditions():
+    for name, result in _Entrance(kernel).conditions():
         guard = _guard(kernel, indices, name, result)
         if guard and _is_one_span(guard, _limits(indices, guard)):
             bounds[name] = guard
@@ -67,10 +67,10 @@ def find(kernel: Function, axis: int, returns_status: bool) -> Guards:
     return Guards(list(bounds.values()), likely, indices.recipe(operands))
 
 
-def source(kernel: Function, guards: Guards) -> str:
-    """Defines `@cpu.narrow`, which takes two spans and the kernel's arguments for the first thread of a row."""
-    parameters = ", ".join(f"{kind} {name}" for name, kind in kernel.parameters.items())
-    lines = [f'define void @cpu.narrow(ptr %"bounds span", ptr %"likely span", {parameters}) {{']
+def source(kernel: Function, guards: Guards, name: str) -> str:
+    """Defines a function that takes two spans and the kernel's arguments for the first thread of a row."""
+    parameters = ", ".join(f"{kind} {value}" for value, kind in kernel.parameters.items())
+    lines = [f'define void @{name}(ptr %"bounds span", ptr %"likely span", {parameters}) {{']
     lines += [f"{step.name} = {step.opcode} {step.rest}" for step in guards.recipe]
     for span, group in (("bounds", guards.bounds), ("likely", guards.likely)):
         for n, guard in enumerate(group):
@@ -81,8 +81,7 @@ def source(kernel: Function, guards: Guards) -> str:
                 f"{fixed} = {widen} {guard.kind} {guard.fixed} to i64",
                 f'call void @cpu.keep.{guard.predicate}(ptr %"{span} span", i64 {base}, i64 {fixed})',
             ]
-    predicates = sorted({guard.predicate for guard in (*guards.bounds, *guards.likely)})
-    return "\n".join([*lines, "ret void", "}", *(f"declare void @cpu.keep.{p}(ptr, i64, i64)" for p in predicates)])
+    return "\n  ".join([*lines, "ret void"]) + "\n}\n"
 
 
 def _guard(kernel: Function, indices: Indices, name: str, result: bool) -> Guard | None:
@@ -129,10 +128,9 @@ def _guess(kernel: Function, indices: Indices, name: str) -> Guard | None:
 class _Entrance:
     """The path from a kernel's start to its first effect, and the ways off it that end in a plain return."""
 
-    def __init__(self, kernel: Function, indices: Indices, result_slot: str | None) -> None:
+    def __init__(self, kernel: Function) -> None:
         self._kernel = kernel
-        self._indices = indices
-        self._result_slot = result_slot
+        self._result_slot = instructions.result_slot(kernel.result, kernel.parameters)
 
     def conditions(self) -> Iterator[tuple[str, bool]]:
         """Booleans, each with the value that it must have for a thread to have any effect."""
@@ -179,7 +177,7 @@ class _Entrance:
             return True
         (status,) = end.match("i32 {}") or ("",)
         merged = next((i for i in self._kernel.blocks[label] if i.name == status and i.opcode == "phi"), None)
-        return any(f"[ {ok}, {source} ]" in merged.rest for ok in _SUCCESS) if merged else status in _SUCCESS
+        return any(f"[ {ok}, {source} ]" in merged.rest for ok in SUCCESS) if merged else status in SUCCESS
 
     def _end_if_idle(self, label: str) -> Instruction | None:
         """The block's last instruction, unless an earlier one has an effect."""
@@ -190,5 +188,5 @@ class _Entrance:
         if instruction.opcode == "store":  # of the None that every kernel returns
             return instruction.match(rf"ptr null, ptr ({LOCAL}), align \d+") == (self._result_slot,)
         if instruction.opcode == "call":
-            return self._indices.get(instruction.name) is not None
+            return instructions.is_pure(instruction)
         return instruction.opcode in _NO_EFFECT and not instruction.rest.startswith(("atomic", "volatile"))

@@ -1,21 +1,23 @@
 """A loaded kernel, and how a launch of it is run."""
 
+import contextlib
 import functools
 from math import inf, prod
 from typing import NamedTuple, Self
 
-from adapt._cpu import printing, shapes
-from adapt._cpu.abi import MAX_REGIONS, PRINT_SYMBOL, WORK_SYMBOL, Launch, ObjectCode, Stop, Work
-from adapt._cpu.pool import POOL, Job, cores
+from adapt._cpu import printing, progress, shapes
+from adapt._cpu.abi import MAX_REGIONS, PRINT_SYMBOL, WORK_SYMBOL, Launch, ObjectCode, Queue, Stop, Work
+from adapt._cpu.pool import POOL, cores
 from adapt._cuda.limits import Dim
 from adapt._errors import DeviceError, KernelError
 from adapt._llvm.toolchain import Loaded, processor
 
-# Waking workers takes tens of microseconds, so the caller does this much work without them.
-_ALONE_NS = 150_000
+# Sharing a launch costs a few microseconds, so one that took less than this last time starts alone.
+_SHORT_NS = 10_000
+# It gets help if it has not finished after this.
+_ALONE_NS = 100_000
 # The caller comes back to Python this often, so that Ctrl-C is seen.
 _SIGNAL_NS = 50_000_000
-_UNLIMITED_NS = 2**63
 # Many more claims than cores, so that blocks of uneven cost even out.
 _CLAIMS_PER_CORE = 16
 # Whether a launch needs help is seen between claims, so none may be very long.
@@ -63,8 +65,9 @@ class HostKernel:
             raise DeviceError.at("kernel", "code compiled for this processor", "code for another", fix)
         self.code = code
         self.size = code.size
-        self._loaded = Loaded(code.image, WORK_SYMBOL, {PRINT_SYMBOL: printing.ADDRESS})
-        self._work = Work(self._loaded.address)
+        self._loaded = Loaded(code.image, [WORK_SYMBOL], {PRINT_SYMBOL: printing.ADDRESS})
+        (self._address,) = self._loaded.addresses
+        self._work = Work(self._address)
         self._ns_per_thread = inf  # as measured at the last launch
 
     def __reduce__(self) -> tuple[type[Self], tuple[ObjectCode]]:
@@ -81,49 +84,48 @@ class HostKernel:
 
         Raises:
             KernelError: Threads deadlocked, or misused a barrier or a warp operation.
+            LaunchError: The kernel syncs its grid, and that is too large.
         """
-        fresh, blocks, threads = _plan(grid, block, shared_bytes)
-        if not blocks:
+        fresh, threads, helpers = _plan(grid, block, shared_bytes)
+        if not threads:
             return None
         launch = Launch.from_buffer_copy(fresh)
-        # A launch that looks short starts alone, and still gets help if it turns out long.
-        looks_long = blocks > 1 and threads * self._ns_per_thread > _ALONE_NS
-        if looks_long or (self._work(params, launch, _ALONE_NS, 0) and blocks > 1):
-            self._run_with_help(params, launch, blocks)
+        if self.code.syncs_grid and launch.queue.blocks > launch.queue.most:
+            raise progress.too_large(launch.queue)
+        try:
+            if helpers and threads * self._ns_per_thread > _SHORT_NS:
+                unfinished = POOL.lead(self._address, params, launch, _SIGNAL_NS, helpers)
+            else:
+                unfinished = self._work(params, launch, _ALONE_NS, 0)
+            if unfinished:
+                watch = progress.Progress(launch.queue, grid)
+                while POOL.lead(self._address, params, launch, _SIGNAL_NS, helpers):
+                    watch.check()
+        except BaseException:
+            self._abandon(params, launch)
+            raise
         self._ns_per_thread = launch.busy / threads
         return _failure(launch, grid, block) if launch.status else None
 
-    def _run_with_help(self, params: bytes, launch: Launch, blocks: int) -> None:
-        job = Job(lambda worker: self._work(params, launch, _UNLIMITED_NS, worker))
-        try:
-            POOL.offer(job, min(cores(), blocks) - 1)
-            while self._work(params, launch, _SIGNAL_NS, 0):
-                pass
-            job.close()
-        except BaseException:
-            # Workers must be out of the caller's arrays before the caller can free them.
-            launch.limit = 0
-            _close_despite_interrupts(job)
-            raise
+    def _abandon(self, params: bytes, launch: Launch) -> None:
+        """Workers must be out of the caller's arrays before the caller can free them, and parked blocks hold memory."""
+        launch.limit = 0
+        while True:
+            with contextlib.suppress(KeyboardInterrupt):
+                if not POOL.lead(self._address, params, launch, _SIGNAL_NS, 0):
+                    return
 
 
 @functools.lru_cache(maxsize=256)
 def _plan(grid: Dim, block: Dim, shared_bytes: int) -> tuple[bytes, int, int]:
-    """A launch's record as it begins, and its numbers of blocks and of threads."""
-    blocks = prod(map(int, grid))
+    """A launch's record as it begins, its number of threads, and how many workers can help."""
+    blocks, threads = prod(map(int, grid)), prod(map(int, block))
     regions = max(min(cores(), MAX_REGIONS, blocks), 1)
     chunk = min(max(blocks // (cores() * _CLAIMS_PER_CORE), 1), _MAX_CHUNK)
     share = shapes.divide_up(blocks, regions * chunk) * chunk
     launch = Launch(*grid, *block, shared_bytes, chunk=chunk, limit=blocks, share=share, regions=regions)
-    return bytes(launch), blocks, blocks * prod(map(int, block))
-
-
-def _close_despite_interrupts(job: Job) -> None:
-    while True:
-        try:
-            return job.close()
-        except KeyboardInterrupt:
-            continue
+    launch.queue = Queue(blocks=blocks, most=progress.most_resident(threads))
+    return bytes(launch), blocks * threads, min(cores(), blocks) - 1
 
 
 def _failure(launch: Launch, grid: Dim, block: Dim) -> Fault:

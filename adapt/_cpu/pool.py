@@ -1,75 +1,99 @@
-"""The worker threads that help a caller with the blocks of a launch."""
+"""The worker threads that help a caller with the blocks of a launch.
 
+After a launch they watch a board for the next one, in native code and without the GIL (ll/team.ll). If none comes soon
+they return to Python, and sleep there until a caller wakes them.
+"""
+
+import ctypes
 import os
 import threading
 from collections.abc import Callable
 from queue import SimpleQueue
+from typing import TypeVar
+
+from adapt._cpu import templates
+from adapt._cpu.abi import Launch
+from adapt._llvm import interrupts
+from adapt._llvm.toolchain import Loaded, Toolchain
+
+# Long enough for the Python between two launches of a time step. Waking a worker takes tens of microseconds.
+_AWAKE_NS = 200_000
+
+T = TypeVar("T")
+
+_ADDRESS = ctypes.c_void_p
+_Lead = ctypes.CFUNCTYPE(ctypes.c_int32, _ADDRESS, _ADDRESS, ctypes.c_char_p, ctypes.POINTER(Launch), ctypes.c_uint64)
+_Serve = ctypes.CFUNCTYPE(None, _ADDRESS, ctypes.c_uint32, ctypes.c_uint64)
 
 
-class Job:
-    """Work that idle workers may join until it is closed.
+class Board(ctypes.Structure):
+    """`%Board` in ll/team.ll describes the fields."""
 
-    A caller never waits for a worker to become free, so launches from several threads cannot block each
-    other.
-    """
-
-    def __init__(self, work: Callable[[int], object]) -> None:
-        self._work: Callable[[int], object] | None = work
-        self._working = 0
-        self._changed = threading.Condition(threading.Lock())
-
-    def join(self, worker: int) -> None:
-        """Does the work as the worker of this number, unless the job is closed."""
-        with self._changed:
-            if self._work is None:
-                return
-            work = self._work
-            self._working += 1
-        try:
-            work(worker)
-        finally:
-            del work  # once `close` returns, no worker may be keeping the kernel alive
-            with self._changed:
-                self._working -= 1
-                self._changed.notify()
-
-    def close(self) -> None:
-        """Turns away late workers, and waits for those at work."""
-        with self._changed:
-            self._work = None
-            while self._working:
-                self._changed.wait()
+    _fields_ = (
+        ("state", ctypes.c_uint64),
+        *((name, _ADDRESS) for name in ("launch", "work", "params")),
+        ("awake", ctypes.c_uint32),
+    )
 
 
 class Pool:
-    """Daemon threads, started when first needed and numbered from 1."""
+    """Daemon threads, started when first needed and numbered from 1.
+
+    They help one launch at a time. A caller never waits for them to become free, so launches from several threads
+    cannot block each other.
+    """
 
     def __init__(self) -> None:
+        self._lead: Callable[..., int] | None = None
         self._forget_workers()
         os.register_at_fork(after_in_child=self._forget_workers)
 
-    def offer(self, job: Job, workers: int) -> None:
-        """Asks up to `workers` threads to join `job`."""
+    def lead(self, work: int, params: bytes, launch: Launch, budget: int, helpers: int) -> int:
+        """Runs a launch with help for about `budget` nanoseconds. Until it gives 0, it must be called again."""
+        lead = self._lead or self._compile()
+        if self._board.awake < helpers:
+            self._wake(min(helpers, cores() - 1))
+        return lead(self._address, work, params, launch, budget)
+
+    def _compile(self) -> Callable[..., int]:
+        with self._starting, interrupts.deferred():
+            if self._lead is None:
+                with Toolchain() as tools:
+                    image = tools.emit(tools.parse(templates.fill("system", "team")))
+                lead, serve = _immortal(Loaded(image, ("adapt_lead", "adapt_serve"), {})).addresses
+                self._serve, self._lead = _Serve(serve), _Lead(lead)
+            return self._lead
+
+    def _wake(self, wanted: int) -> None:
         with self._starting:
-            while self._workers < workers:
+            while self._workers < wanted:
                 try:
                     threading.Thread(
-                        target=self._serve, args=(self._workers + 1,), name="adapt-cpu", daemon=True
+                        target=self._work, args=(self._workers + 1,), name="adapt-cpu", daemon=True
                     ).start()
                 except RuntimeError:
                     break  # no more threads are to be had, and the caller can do the work alone
                 self._workers += 1
-        for _ in range(min(workers, self._workers)):
-            self._jobs.put(job)
+        for _ in range(min(wanted, self._workers) - self._board.awake - self._calls.qsize()):
+            self._calls.put(None)
 
-    def _serve(self, number: int) -> None:
+    def _work(self, number: int) -> None:
         while True:
-            self._jobs.get().join(number)
+            self._calls.get()
+            self._serve(self._address, number, _AWAKE_NS)
 
     def _forget_workers(self) -> None:
-        self._jobs: SimpleQueue[Job] = SimpleQueue()
+        self._board = _immortal(Board())
+        self._address = ctypes.addressof(self._board)
+        self._calls: SimpleQueue[None] = SimpleQueue()
         self._starting = threading.Lock()
         self._workers = 0
+
+
+def _immortal(value: T) -> T:
+    """A worker may still be watching the board while the interpreter frees its objects at exit."""
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(value))
+    return value
 
 
 def cores() -> int:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Mapping
 
 from adapt._cpu.guards import Guards
+from adapt._cpu.instructions import THREAD
 from adapt._cpu.runtime import COROUTINE
 from adapt._llvm import editing, reader
 from adapt._llvm.reader import LOCAL, NAME, Function
@@ -114,7 +115,7 @@ def pass_thread(text: str) -> str:
     """Adds a first parameter, the thread, to every function but LLVM's own, and to every call of one."""
 
     def add(call: re.Match[str]) -> str:
-        return f'{call[1]}ptr %"cuda thread"{call[2] or ", "}'
+        return f"{call[1]}ptr {THREAD}{call[2] or ', '}"
 
     return editing.replace_in_code(text, rf'(@(?!"?llvm\.){NAME}\()(\)?)', add, count=1)
 
@@ -133,7 +134,7 @@ def extremes_to_selects(text: str) -> str:
     return re.sub(pattern, select, text, flags=re.M)
 
 
-def settle_guards(text: str, entry: str, guards: Guards) -> str:
+def settle_guards(function: Function, guards: Guards) -> str:
     """Passes each guard through `@cpu.bound` or `@cpu.likely`, which give its result where that is known."""
     settlers = {guard.name: ("bound", guard.result) for guard in guards.bounds}
     settlers |= {guard.name: ("likely", guard.result) for guard in guards.likely}
@@ -145,16 +146,10 @@ def settle_guards(text: str, entry: str, guards: Guards) -> str:
             return comparison[0]
         kind, result = settlers[name]
         computed = f'%"computed {next(numbers)}"'
-        call = f'call i1 @cpu.{kind}(ptr %"cuda thread", i1 {str(result).lower()}, i1 {computed})'
+        call = f"call i1 @cpu.{kind}(ptr {THREAD}, i1 {str(result).lower()}, i1 {computed})"
         return f"  {computed} = {instruction}\n  {name} = {call}"
 
-    def edit(function: Function) -> str:
-        if function.name != entry:
-            return function.head + function.body
-        return function.head + re.sub(rf"^  ({LOCAL}) = (icmp .*)", settle, function.body, flags=re.M)
-
-    declarations = "declare i1 @cpu.bound(ptr, i1, i1)\ndeclare i1 @cpu.likely(ptr, i1, i1)\n"
-    return editing.edit_functions(text, edit) + declarations
+    return function.head + re.sub(rf"^  ({LOCAL}) = (icmp .*)", settle, function.body, flags=re.M) + "}\n"
 
 
 def calls_indirectly(text: str) -> bool:

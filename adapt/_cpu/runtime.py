@@ -1,111 +1,208 @@
-"""Assembles the IR that runs a kernel's threads: the files of ll/, and the call of the kernel itself."""
+"""Assembles the IR that runs a kernel's threads: the files of ll/, and the calls of the kernel's own functions."""
 
-import functools
-import time
-from collections.abc import Iterable
-from importlib import resources
-from string import Template
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from adapt._cpu.abi import MAX_REGIONS, NATURAL, Stop
+from adapt._cpu import templates
+from adapt._cpu.abi import NATURAL, State
+from adapt._cpu.atomics import Hold
+from adapt._cpu.instructions import THREAD
 from adapt._cpu.memory_layout import Parameters
-from adapt._cuda.limits import MAX_THREADS, Dim
-from adapt._llvm import reader
-from adapt._llvm.toolchain import LLVM_VERSION
+from adapt._cpu.split.functions import NEXT, Split
+from adapt._cuda.limits import Dim
+from adapt._llvm import editing
+from adapt._llvm.reader import Function
 
 COROUTINE = "cpu.coroutine"
+GRID_SYNC = "cudaCGSynchronize"
 
-_CLOCK_MONOTONIC_COARSE = 6  # Linux's, which Python does not name
-_AS_LOOP = ("thread", "grid", "span", "loop")
-_AS_COROUTINES = ("thread", "grid", "coroutine", "scheduler", "rendezvous", "sync")
+_ALWAYS = ("system", "thread", "grid")
+_AS_LOOP = ("claims", "span", "loop")
+_AS_REGIONS = ("claims", "span", "lanes", "groups", "regions")
+_AS_COROUTINES = ("lanes", "coroutine", "scheduler", "rendezvous", "waiting")
+# In a smaller block, steering a group at each turn of a loop costs more than it saves.
+_LEAST_SPLIT_BLOCK = 32
+
+
+class Loop(NamedTuple):
+    """A function that ll/rows.ll runs for each thread."""
+
+    function: Function
+    has_likely_span: bool  # if so, that span gets its own copy of the function
+
+
+class Step(NamedTuple):
+    """A region of a split kernel."""
+
+    loop: int | None  # the number of its `Loop`
+    steering: Function
 
 
 class Plan(NamedTuple):
-    """How one kernel is run."""
+    """How one kernel is run: on coroutines if it has no loops, and split if it has steps."""
 
-    entry: str
+    entry: Function
     params: Parameters
     static_shared: int  # bytes
-    alignment: int  # of shared arrays and of coroutines' frames
-    coroutines: bool
+    alignment: int  # of shared arrays and of what each thread keeps
     debug: bool
     order: Dim = NATURAL  # the axes of a block, from the inner loop to the outer
     block_order: Dim = NATURAL  # likewise of the grid
-    split_rows: bool = False  # whether a row has a likely span, with its own copy of the kernel
+    loops: Sequence[Loop] = ()
+    holds: Sequence[Hold] = ()
+    split: Split | None = None
+    steps: Sequence[Step] = ()
+    waits: bool = False  # if not, the last step is the whole kernel, for small blocks
+    parks: bool = False  # whether a block may wait for another
+    syncs_grid: bool = False
+
+    @property
+    def coroutines(self) -> bool:
+        return not (self.loops or self.steps)
 
 
 def defines(name: str) -> bool:
     """Whether kernels may call `name` because a file of ll/ defines it."""
-    return name in _functions("thread") or name in _functions("sync")
+    return any(name in templates.functions(file) for file in ("thread", "waiting", "parking"))
 
 
 def needs_coroutines(called: Iterable[str]) -> bool:
-    """Whether a thread that calls these functions may wait for another."""
-    return not _functions("sync").isdisjoint(called)
+    """Whether only a coroutine can wait as these functions do."""
+    return not {"cpu.activemask", "cpu.nanosleep", "cudaCGGetIntrinsicHandle", GRID_SYNC}.isdisjoint(called)
+
+
+def operations() -> str:
+    """The module that defines barriers and warp operations for a kernel."""
+    return templates.fill("sync", "lanes")
 
 
 def source(plan: Plan) -> str:
-    """The module that exports `adapt_work` and calls the kernel once for each thread."""
-    text = "\n".join(map(_read, _AS_COROUTINES if plan.coroutines else _AS_LOOP))
+    """The module that exports `adapt_work` and runs the kernel for each thread."""
     inner, middle, outer = plan.order
-    text = Template(text).substitute(
-        {stop.name: stop.value for stop in Stop},
-        params_size=max(plan.params.size, 1),  # LLVM refuses dereferenceable(0); b"" has its terminator
-        static_shared=plan.static_shared,
-        alignment=plan.alignment,
-        inner=inner,
-        middle=middle,
-        outer=outer,
-        debug=str(plan.debug).lower(),
-        monotonic_clock=time.CLOCK_MONOTONIC,
-        coarse_clock=_CLOCK_MONOTONIC_COARSE,
-        run_row="run_split_row" if plan.split_rows else "run_whole_row",
-        block_order=f"[{', '.join(f'i32 {axis}' for axis in plan.block_order)}]",
-        max_regions=MAX_REGIONS,
-        max_threads=MAX_THREADS,
-        end_result="void" if LLVM_VERSION >= 22 else "i1",
-        lowest=-(2**63),
-    )
-    return "\n".join([text, _run_thread(plan.entry, plan.params), "" if plan.coroutines else _find_spans(plan.params)])
-
-
-def _run_thread(entry: str, params: Parameters) -> str:
-    """Defines `@cpu.run_thread`, which calls the kernel."""
-    body, arguments = _load_arguments(params)
-    kernel = f'{"i32" if params.returns_status else "void"} @"{entry}"({arguments})'
-    if params.returns_status:
-        body += [f"%status = call {kernel}", "call void @cpu.report(ptr %thread, i32 %status)"]
+    constants = {
+        "params_size": max(plan.params.size, 1),  # LLVM refuses dereferenceable(0); b"" has its terminator
+        "static_shared": plan.static_shared,
+        "alignment": plan.alignment,
+        "inner": inner,
+        "middle": middle,
+        "outer": outer,
+        "debug": str(plan.debug).lower(),
+        "block_order": f"[{', '.join(f'i32 {axis}' for axis in plan.block_order)}]",
+        "holds": len(plan.holds),
+        "is_split": str(bool(plan.split)).lower(),
+        "common": ", ".join(plan.split.common.values()) if plan.split else "",
+        "own_bytes": plan.split.own_bytes if plan.split else 0,
+        "row_hints": ", !llvm.loop !1" if plan.waits else "",
+    }
+    files: tuple[str, ...]
+    if plan.coroutines:
+        files = (*_AS_COROUTINES, "parking" if plan.parks else "claims")
+        parts = [_run_thread(plan, plan.entry, "cpu.run_thread")]
     else:
-        body.append(f"call {kernel}")
-    return "\n".join([f"declare {kernel}", "define void @cpu.run_thread(ptr %thread) {", *body, "ret void", "}"])
+        files, parts = (_AS_REGIONS, [_run_region(plan), *_keep_common(plan)]) if plan.split else (_AS_LOOP, [])
+    for n, loop in enumerate(plan.loops):
+        run_row = "run_split_row" if loop.has_likely_span else "run_whole_row"
+        parts.append(templates.fill("rows", **constants, n=n, run_row=run_row))
+        parts += [_run_thread(plan, loop.function, f"cpu.run_thread.{n}"), _find_spans(plan, loop.function, n)]
+    parts += [templates.fill("holding", **hold.constants, n=n) for n, hold in enumerate(plan.holds)]
+    # A type must be defined before an instruction uses it.
+    return editing.declare_missing("\n".join([templates.fill(*_ALWAYS, *files, **constants), *parts, _run_share(plan)]))
 
 
-def _find_spans(params: Parameters) -> str:
-    """Defines `@cpu.find_spans`, which calls the function that guards.py makes from the kernel."""
-    body, arguments = _load_arguments(params)
-    narrow = f"void @cpu.narrow(ptr %bounds, ptr %likely, {arguments})"
-    head = "define void @cpu.find_spans(ptr %thread, ptr %bounds, ptr %likely) {"
-    return "\n".join([f"declare {narrow}", head, *body, f"call {narrow}", "ret void", "}"])
+def _define(head: str, body: Iterable[str]) -> str:
+    lines = (line if line.endswith(":") else f"  {line}" for line in body)
+    return "\n".join([f"define {head} {{", *lines, "}"])
 
 
-def _load_arguments(params: Parameters) -> tuple[list[str], str]:
-    """The instructions that read the parameter buffer, and the kernel's arguments."""
-    body = ["%result = alloca [16 x i64]", "%params = call ptr @cpu.params(ptr %thread)"]
-    arguments = ["ptr %thread", "ptr %result"] if params.returns_status else ["ptr %thread"]
-    for kind, offset in params.fields:
-        body.append(f"%at{offset} = getelementptr inbounds i8, ptr %params, i64 {offset}")
-        body.append(f"%read{offset} = load {kind}, ptr %at{offset}, !invariant.load !{{}}")
+def _run_share(plan: Plan) -> str:
+    """Defines `@cpu.run_share`, which runs a core's blocks and then makes the updates that it has held back."""
+    parameters = "ptr %thread, ptr %launch, i64 %began, i64 %budget, i32 %home"
+    body = []
+    for n, hold in enumerate(plan.holds):
+        body += [f"%hold.{n} = alloca %Hold.{n}", f"%slots.{n} = alloca [{hold.slots} x %Slot.{n}]"]
+    numbers = range(len(plan.holds))
+    body += [f"call void @cpu.begin_holding.{n}(ptr %thread, ptr %hold.{n}, ptr %slots.{n})" for n in numbers]
+    body.append(f"%unfinished = call i1 @cpu.run_blocks({parameters})")
+    body += [f"call void @cpu.end_holding.{n}(ptr %thread)" for n in numbers]
+    return _define(f"i1 @cpu.run_share({parameters})", [*body, "ret i1 %unfinished"])
+
+
+def _run_thread(plan: Plan, function: Function, name: str) -> str:
+    """Defines a function of the thread alone that calls `function`."""
+    body, arguments = _load_arguments(plan, function)
+    call = f'call {function.result} @"{function.name}"({arguments})'
+    body += (
+        [call]
+        if function.result == "void"
+        else [f"%status = {call}", "call void @cpu.report(ptr %thread, i32 %status)"]
+    )
+    return _define(f"void @{name}(ptr %thread)", [*body, "ret void"])
+
+
+def _find_spans(plan: Plan, function: Function, n: int) -> str:
+    """Defines `@cpu.find_spans.<n>`, which calls what guards.py makes from the function."""
+    body, arguments = _load_arguments(plan, function)
+    body.append(f"call void @cpu.narrow.{n}(ptr %bounds, ptr %likely, {arguments})")
+    return _define(f"void @cpu.find_spans.{n}(ptr %thread, ptr %bounds, ptr %likely)", [*body, "ret void"])
+
+
+def _run_region(plan: Plan) -> str:
+    """Defines `@cpu.run_region`, which does a region's work for a group and then steers it, and `@cpu.first_region`."""
+    cases = " ".join(f"i32 {n}, label %region.{n}" for n in range(len(plan.steps)))
+    body = ["entry:", f"switch i32 %region, label %never [{cases}]", "never:", "unreachable"]
+    body += ["failed:", f"ret {NEXT} {{ i32 {State.FAILED.value}, i32 0, i32 0 }}"]
+    steerings = []
+    for n, step in enumerate(plan.steps):
+        body.append(f"region.{n}:")
+        if step.loop is not None:
+            body.append(f"%passed.{n} = call i1 @cpu.run_threads.{step.loop}(ptr %thread, i32 %first, i32 %end)")
+            body += [f"br i1 %passed.{n}, label %steer.{n}, label %failed", f"steer.{n}:"]
+        body += [f"%next.{n} = call {NEXT} @cpu.steer.{n}(ptr %thread)", f"ret {NEXT} %next.{n}"]
+        loads, arguments = _load_arguments(plan, step.steering)
+        loads += [f'%next = call {NEXT} @"{step.steering.name}"({arguments})', f"ret {NEXT} %next"]
+        steerings.append(_define(f"{NEXT} @cpu.steer.{n}(ptr %thread)", loads))
+    first = [
+        f"%small = icmp ult i32 %count, {_LEAST_SPLIT_BLOCK}",
+        f"%region = select i1 %small, i32 {0 if plan.waits else len(plan.steps) - 1}, i32 0",
+        "ret i32 %region",
+    ]
+    run = _define(f"{NEXT} @cpu.run_region(ptr %thread, i32 %region, i32 %first, i32 %end)", body)
+    return "\n".join([run, _define("i32 @cpu.first_region(i32 %count)", first), *steerings])
+
+
+def _keep_common(plan: Plan) -> list[str]:
+    """Defines `@cpu.keep_common.<n>` for each common value."""
+    return [
+        _define(
+            f"void @cpu.keep_common.{n}(ptr %thread, {kind} %value)",
+            [
+                f"%at = getelementptr %Thread, ptr %thread, i32 0, i32 14, i32 {n}",
+                f"store {kind} %value, ptr %at",
+                "ret void",
+            ],
+        )
+        for n, kind in enumerate(plan.split.common.values() if plan.split else ())
+    ]
+
+
+def _load_arguments(plan: Plan, function: Function) -> tuple[list[str], str]:
+    """The instructions that read a function's arguments from the parameter buffer and the common values, and those."""
+    offsets = dict(
+        zip(reversed(plan.entry.parameters), (offset for _, offset in reversed(plan.params.fields)), strict=False)
+    )
+    common = list(plan.split.common) if plan.split else []
+    body, arguments = ["%result = alloca [16 x i64]", "%params = call ptr @cpu.params(ptr %thread)"], []
+    for n, (name, kind) in enumerate(function.parameters.items()):
+        if name in offsets:
+            body.append(f"%at{n} = getelementptr inbounds i8, ptr %params, i64 {offsets[name]}")
+            body.append(f"%read{n} = load {kind}, ptr %at{n}, !invariant.load !{{}}")
+        elif name in common:
+            body.append(f"%at{n} = getelementptr %Thread, ptr %thread, i32 0, i32 14, i32 {common.index(name)}")
+            body.append(f"%read{n} = load {kind}, ptr %at{n}")
+        else:
+            arguments.append("ptr %thread" if name == THREAD else "ptr %result")
+            continue
         # Or LLVM makes `items[i]` one load at an address from `i`, and hoists that above the test of `i`.
-        body.append(f"%arg{offset} = freeze {kind} %read{offset}")
-        arguments.append(f"{kind} %arg{offset}")
+        body.append(f"%arg{n} = freeze {kind} %read{n}")
+        arguments.append(f"{kind} %arg{n}")
     return body, ", ".join(arguments)
-
-
-@functools.cache
-def _read(file: str) -> str:
-    return (resources.files(__package__) / "ll" / f"{file}.ll").read_text()
-
-
-@functools.cache
-def _functions(file: str) -> frozenset[str]:
-    return frozenset(reader.functions(_read(file)))

@@ -21,7 +21,6 @@ _PORTABLE = re.compile(
 
 # The first pattern to match a whole symbol names its feature.
 _FEATURES = (
-    (r"cudaCG.*", "a cooperative grid group (cuda.cg.this_grid)"),
     (r"NRT_.*|malloc", "memory allocation inside a kernel"),
     (r"numba_attempt_nocopy_reshape", "an array's reshape()"),
     (r"ptx brkpt;.*", "breakpoint()"),

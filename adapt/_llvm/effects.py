@@ -114,7 +114,7 @@ class _Flow:
 
     def _follow(self, function: str, instruction: Instruction, parts: list[str]) -> set[_Origin]:
         """Returns the origins of the instruction's result."""
-        name, opcode, rest = instruction
+        name, opcode, rest, _ = instruction
         if opcode == "alloca":
             return {((), _Variable(function, name, ()))}
         if opcode == "call":
@@ -210,6 +210,8 @@ def _flattened(ir: Ir) -> str:
 
     with Toolchain(for_host=False) as tools:
         module = tools.link(map(editing.allow_inlining, dict.fromkeys(ir.modules)), ir.entry)
+        module = tools.parse(editing.zero_by_memset(str(module)))
+        tools.run(module, "sroa", "sccp", "simplify_cfg", "sroa")  # so that there is less to copy
         module = tools.inline(module, keep=[ir.entry])
         tools.run(module, "sroa", "sccp", "simplify_cfg", "sroa")
         return str(module)

@@ -4,6 +4,7 @@ llvmlite's own view has no predicates, and prints the whole function to show one
 """
 
 import functools
+import itertools
 import re
 from typing import Any, NamedTuple
 
@@ -15,9 +16,10 @@ DEFINITION = re.compile(
 """A definition that is written on one line is all head."""
 
 _LABEL = re.compile(rf"({NAME}):")
-_INSTRUCTION = re.compile(rf"  (?:({LOCAL}) = )?(?:(?:must|no)?tail )?(\w+) ?(.*)")
+_FLAGS = r"(?:(?:nuw|nsw|exact|disjoint|nneg|samesign) )*"
+_INSTRUCTION = re.compile(rf"  (?:({LOCAL}) = )?(?:(?:must|no)?tail )?(\w+) ?({_FLAGS})(.*)")
 _CALLEE = re.compile(rf"@({NAME})\(")
-_FLAGS = re.compile(r"^(?:(?:nuw|nsw|exact|disjoint|nneg|samesign) )+")
+_ATTRIBUTE = re.compile(r"nonnull|noundef|zeroext|signext|dereferenceable.*")
 _SPACE = r" (?!addrspace\()"  # an address space is part of its pointer's type
 
 
@@ -35,7 +37,11 @@ class Instruction(NamedTuple):
 
     name: str  # empty if there is no result
     opcode: str
-    rest: str  # what follows the opcode, less the flags that make an integer poison
+    rest: str  # what follows the opcode and the flags
+    flags: str = ""  # those that make an integer poison, each with a space after it
+
+    def __str__(self) -> str:
+        return f"  {self.name}{' = ' * bool(self.name)}{self.opcode} {self.flags}{self.rest}"
 
     @property
     def uses(self) -> list[str]:
@@ -76,7 +82,7 @@ class Function:
             if label := _LABEL.match(line):
                 block = f"%{label[1]}"
             elif parts := _INSTRUCTION.match(line):
-                blocks.setdefault(block, []).append(Instruction(parts[1] or "", parts[2], _FLAGS.sub("", parts[3])))
+                blocks.setdefault(block, []).append(Instruction(parts[1] or "", parts[2], parts[4], parts[3]))
         return blocks
 
     @functools.cached_property
@@ -88,6 +94,12 @@ class Function:
 def functions(text: str) -> dict[str, Function]:
     """The definitions of a module, by name."""
     return {function.name: function for function in map(Function, DEFINITION.finditer(text))}
+
+
+def function(text: str) -> Function:
+    """The one definition in a text."""
+    (found,) = functions(text).values()
+    return found
 
 
 def operands(text: str) -> list[str]:
@@ -113,6 +125,11 @@ def arguments(text: str) -> list[str]:
 def type_of(operand: str) -> str:
     """The type with which an operand or a parameter begins."""
     return _split(operand, _SPACE)[0]
+
+
+def value_of(operand: str) -> str:
+    """What follows an operand's type and attributes."""
+    return " ".join(itertools.dropwhile(_ATTRIBUTE.fullmatch, _split(re.sub(r" align \d+", "", operand), _SPACE)[1:]))
 
 
 def _split(text: str, separator: str) -> list[str]:

@@ -91,13 +91,12 @@ class Toolchain:
         self.run(module, "always_inliner", "global_dead_code_eliminate")
         return module
 
-    def simplify(self, module: Module, root: str) -> Module:
-        """A copy that is ready for analysis, with all inlined into `root` and variables in named registers."""
-        module = self.inline(module, keep=[root])
+    def simplify(self, module: Module) -> Module:
+        """Makes each function ready for analysis, with its variables in named registers and no `switch`."""
         # Numba loads a whole struct to read one field. Until that is combined, SROA is quadratic in the fields.
         self.run(module, "instruction_combine")
         # Numba keeps a pointer to a range's counter in a variable, so the counter needs the second round.
-        self.run(module, *("sroa", "instruction_combine", "simplify_cfg") * 2, "instruction_namer")
+        self.run(module, *("sroa", "instruction_combine", "simplify_cfg") * 2, "lower_switch", "instruction_namer")
         return module
 
     def optimise(self, module: Module) -> None:
@@ -113,6 +112,12 @@ class Toolchain:
         """Bytes that a value of an IR type takes in memory."""
         module = self.parse(f"@probe = external global {type_name}")
         return int(self._layout.get_abi_size(module.get_global_variable("probe").global_value_type))
+
+    def result_types(self, module: Module, function: str) -> list[str]:
+        """The type of each of a function's instructions, in their order."""
+        kinds = (step.type for block in module.get_function(function).blocks for step in block.instructions)
+        # A type that has a name is printed with its definition.
+        return [str(kind).partition(" = type ")[0] for kind in kinds]
 
     def run(self, module: Module, *passes: str) -> None:
         """Runs passes, each named as in llvmlite's `add_<name>_pass`."""
@@ -131,18 +136,20 @@ class Loaded:
     """Object code in executable memory, which is freed with this object.
 
     Attributes:
-        address: Where the exported symbol lies.
+        addresses: Where each exported symbol lies.
     """
 
-    def __init__(self, image: bytes, export: str, imports: Mapping[str, int]) -> None:
+    def __init__(self, image: bytes, exports: Iterable[str], imports: Mapping[str, int]) -> None:
         _initialize()
         builder = binding.JITLibraryBuilder().add_object_img(image).add_current_process()
         for name, address in imports.items():
             builder.import_symbol(name, address)
+        for name in (exports := list(exports)):
+            builder.export_symbol(name)
         # A JIT never forgets a library's name, so one shared by all kernels would grow without end.
         self._jit = binding.create_lljit_compiler(use_jit_link=True, suppress_errors=True)
-        self._library = builder.export_symbol(export).link(self._jit, "kernel")
-        self.address: int = self._library[export]
+        self._library = builder.link(self._jit, "kernel")
+        self.addresses: list[int] = [self._library[name] for name in exports]
 
 
 def _run_and_free(manager: Any, module: Module, builder: Any) -> None:

@@ -174,11 +174,11 @@ def test_a_barrier_that_only_some_threads_reach():
 
 def test_an_unsupported_feature_is_named_at_the_kernel():
     @kernel
-    def whole_grid(s):
-        cuda.cg.this_grid().sync()
+    def rounds_down(s):
+        s.x[0] = cuda.libdevice.dadd_rd(s.x[0], 1.0)
 
-    with pytest.raises(KernelError, match=r"(?si)^\S*test_diagnostics\.py:\d+: .*grid"):
-        whole_grid[1, 1](S(arange()))
+    with pytest.raises(KernelError, match=r"(?si)^\S*test_diagnostics\.py:\d+: .*dadd_rd"):
+        rounds_down[1, 1](S(arange()))
 
 
 def test_no_source_text_is_needed():

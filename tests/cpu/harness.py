@@ -27,14 +27,23 @@ def nvvm_ir(function, *args, stock=False, **options):
     return [str(module) for module in result.library.modules], entry
 
 
-def build(function, *args, **options):
+def build(function, *args, splits=True, **options):
     flags = {name: options.get(name, False) for name in ("fastmath", "debug")}
-    return compile_kernel(*nvvm_ir(function, *args, **options), **flags)
+    return compile_kernel(*nvvm_ir(function, *args, **options), **flags, splits=splits)
+
+
+def _compiled(function, args, fastmath=False):
+    with Toolchain() as tools:
+        module, plan = host_module(tools, *nvvm_ir(function, *args), fastmath=fastmath, debug=False, splits=True)
+        return str(module), plan
 
 
 def optimised_ir(function, *args, fastmath=False):
-    with Toolchain() as tools:
-        return str(host_module(tools, *nvvm_ir(function, *args), fastmath=fastmath, debug=False)[0])
+    return _compiled(function, args, fastmath)[0]
+
+
+def plan_of(function, *args):
+    return _compiled(function, args)[1]
 
 
 def pack(*args):

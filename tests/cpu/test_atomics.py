@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numba import cuda
 
-from tests.cpu.harness import launch
+from tests.cpu.harness import launch, optimised_ir, plan_of
 
 N = 200 * 1000
 
@@ -75,3 +75,94 @@ def test_a_lock_with_fences_and_cache_hints():
     total = np.zeros(1, np.float32)
     launch(kernel, 200, 100, np.zeros(1, np.int32), total)
     assert total[0] == 20_000
+
+
+@pytest.mark.parametrize("dtype", [np.int32, np.uint64, np.float64])
+@pytest.mark.parametrize("bins", [1, 100, 50_000])
+def test_updates_that_are_held_back_all_arrive(dtype, bins):
+    def kernel(places, x, sums, rests, greatest, least):
+        for i in range(cuda.grid(1), x.size, cuda.gridsize(1)):
+            cuda.atomic.add(sums, places[i], x[i])
+            cuda.atomic.sub(rests, places[i], x[i])
+            cuda.atomic.max(greatest, cuda.blockIdx.x, x[i])
+            cuda.atomic.min(least, 0, x[i])
+
+    random = np.random.default_rng(0)
+    places, x = random.integers(0, bins, N), random.integers(5, 1000, N).astype(dtype)
+    outputs = np.ones(bins, dtype), np.full(bins, 10**9, dtype), np.zeros(20, dtype), np.full(1, 2000, dtype)
+    launch(kernel, 20, 100, places, x, *outputs)
+    totals = np.bincount(places, x, bins)
+    for found, expected in zip(
+        outputs, (1 + totals, 10**9 - totals, x.reshape(-1, 20, 100).max((0, 2)), [5]), strict=True
+    ):
+        np.testing.assert_array_equal(found, expected)
+
+
+def reads_it_back(a, alias, out):
+    i = cuda.grid(1)
+    cuda.atomic.add(a, i, 5)
+    out[i] = alias[i]
+
+
+def reads_it_at_the_next_turn(a, alias, out):
+    i = cuda.grid(1)
+    for _ in range(alias.ndim + out[i] + 1):
+        out[i] = alias[i]
+        cuda.atomic.add(a, i, 5)
+
+
+def overwrites_it(a, alias, out):
+    i = cuda.grid(1)
+    cuda.atomic.add(a, i, 7)
+    alias[i] = 0
+    cuda.atomic.add(a, i, 5)
+    out[i] = cuda.atomic.add(alias, i, 0)
+
+
+def updates_it_another_way(a, alias, out):
+    i = cuda.grid(1)
+    cuda.atomic.max(a, i, 3)
+    cuda.atomic.add(alias, i, 2)
+    cuda.atomic.max(a, i, 4)
+    out[i] = a[i]
+
+
+def reads_it_after_a_barrier(a, alias, out):
+    if cuda.threadIdx.x < 5:
+        cuda.atomic.add(a, cuda.blockIdx.x, 1)
+    cuda.syncthreads()
+    out[cuda.grid(1)] = alias[cuda.blockIdx.x]
+
+
+@pytest.mark.parametrize(
+    "kernel",
+    [reads_it_back, reads_it_at_the_next_turn, overwrites_it, updates_it_another_way, reads_it_after_a_barrier],
+)
+def test_a_later_access_sees_an_update_even_through_another_argument(kernel):
+    a, out = np.zeros((2, 6400), np.int64)
+    assert plan_of(kernel, a, a, out).holds
+    launch(kernel, 100, 64, a, a, out)
+    assert set(out) == {5}
+
+
+def test_the_last_block_sees_what_all_added_before_their_fence():
+    def kernel(total, arrived, seen):
+        cuda.atomic.add(total, 0, 2)
+        cuda.threadfence()
+        if cuda.atomic.add(arrived, 0, 1) == cuda.gridsize(1) - 1:
+            seen[0] = cuda.ldcv(total, 0)
+
+    args = np.zeros((3, 1), np.int64)
+    launch(kernel, 200, 1000, *args)
+    assert args[2, 0] == 2 * N and not plan_of(kernel, *args).holds
+
+
+def test_shared_memory_needs_no_atomic_instruction():
+    def kernel(tickets):
+        counter = cuda.shared.array(1, np.float32)
+        counter[0] = 0
+        cuda.syncthreads()
+        tickets[cuda.blockIdx.x, cuda.threadIdx.x] = cuda.atomic.add(counter, 0, 1)
+
+    launch(kernel, 50, 100, tickets := np.zeros((50, 100)))
+    assert (np.sort(tickets) == np.arange(100)).all() and "atomicrmw fadd" not in optimised_ir(kernel, tickets)

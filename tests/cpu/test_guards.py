@@ -35,7 +35,8 @@ def test_reader():
     text = 'define void @"a b"(ptr %"c, d", i64 %n) {\n"x y":  ; preds\n  %s = add nuw nsw i64 %n, -1\n  ret void\n}\n'
     read = reader.functions(f"define void @other() {{\nentry:\n  ret void\n}}\n{text}")["a b"]
     assert read.parameters == {'%"c, d"': "ptr", "%n": "i64"}
-    assert read.blocks == {'%"x y"': [("%s", "add", "i64 %n, -1"), ("", "ret", "void")]}
+    assert read.blocks == {'%"x y"': [("%s", "add", "i64 %n, -1", "nuw nsw "), ("", "ret", "void", "")]}
+    assert str(read.values["%s"]) == "  %s = add nuw nsw i64 %n, -1"
     assert read.values["%s"].match("i64 {}, {}") == ("%n", "-1")
 
 
@@ -49,7 +50,7 @@ def test_the_reader_knows_every_type_of_parameter(kind):
 def test_the_reader_keeps_a_compound_type_whole(kind):
     text = f"define internal noundef {kind} @k({kind} align 8 %0) #1 !dbg !2 {{\n  ret {kind} %0\n}}\n"
     read = reader.functions(text)["k"]
-    assert (read.result, read.parameters, read.blocks) == (kind, {"%0": kind}, {"": [("", "ret", f"{kind} %0")]})
+    assert (read.result, read.parameters, read.blocks) == (kind, {"%0": kind}, {"": [("", "ret", f"{kind} %0", "")]})
 
 
 @pytest.mark.parametrize(
@@ -98,7 +99,7 @@ work:
   ret void
 otherwise:
   {otherwise}"""
-    found = guards.find(function(body), 0, returns_status=False)
+    found = guards.find(function(body), 0)
     guard = [guards.Guard("%c", True, "slt", "i64", "%i", "%n")]
     assert (found.bounds, found.likely) == ((guard, []) if is_bound else ([], guard))
 

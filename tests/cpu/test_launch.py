@@ -6,6 +6,7 @@ import os
 import pickle
 import signal
 import threading
+import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
@@ -182,7 +183,7 @@ def test_a_fault_names_its_block_when_rows_run_along_y():
 
 @pytest.mark.parametrize("count", [1, 3, 7, 100])
 def test_every_block_runs_once_on_any_number_of_cores(compiled_axpy, count):
-    with mock.patch("adapt._cpu.kernel.cores", return_value=count), mock.patch.object(POOL, "offer"):
+    with mock.patch("adapt._cpu.kernel.cores", return_value=count), mock.patch.object(POOL, "_wake"):
         for blocks in (1, 2, 6, 101, 5003):
             x, y = np.ones(blocks * (count + 200)), np.zeros(blocks * (count + 200))
             compiled_axpy.run(pack(1.0, x, y), dim(blocks), dim(count + 200))
@@ -219,6 +220,16 @@ def test_a_forked_child_gets_its_own_workers(compiled_axpy):
     process.start()
     process.join()
     assert process.exitcode == 0
+
+
+def test_workers_go_to_sleep_when_no_launch_comes(compiled_axpy):
+    check_axpy(compiled_axpy, 2_000_000)
+    for _ in range(1000):
+        time.sleep(0.01)
+        if not POOL._board.awake:
+            break
+    assert not POOL._board.awake and not POOL._board.launch
+    check_axpy(compiled_axpy, 2_000_000)
 
 
 def test_an_interrupt_stops_a_launch():

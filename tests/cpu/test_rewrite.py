@@ -2,6 +2,7 @@
 
 from adapt._cpu import rewrite
 from adapt._cpu.guards import Guard, Guards
+from adapt._llvm import reader
 
 
 def test_detach_from_nvvm():
@@ -76,9 +77,8 @@ def test_connect_suspensions():
 def test_settle_guards():
     body = "entry:\n  %a = icmp slt i64 %i, %n\n  %b = icmp eq i64 %i, 0\n}\n"
     bound, likely = Guard("%a", True, "slt", "i64", "%i", "%n"), Guard("%b", False, "ne", "i64", "%i", "0")
-    other = f"define void @other() {{\n{body}"
-    text = rewrite.settle_guards(f"{other}define void @k() {{\n{body}", "k", Guards([bound], [likely], []))
-    assert text.removeprefix(other).splitlines()[2:6] == [
+    text = rewrite.settle_guards(reader.function(f"define void @k() {{\n{body}"), Guards([bound], [likely], []))
+    assert text.splitlines()[2:6] == [
         '  %"computed 0" = icmp slt i64 %i, %n',
         '  %a = call i1 @cpu.bound(ptr %"cuda thread", i1 true, i1 %"computed 0")',
         '  %"computed 1" = icmp eq i64 %i, 0',

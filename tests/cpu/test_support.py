@@ -12,10 +12,6 @@ from tests.cpu.harness import build, dim, pack
 elsewhere = cuda.declare_device("elsewhere", "float64(float64)")
 
 
-def syncs_the_grid(x):
-    cuda.cg.this_grid().sync()
-
-
 def calls_linked_code(x):
     x[0] = elsewhere(x[0])
 
@@ -37,7 +33,6 @@ def has_a_huge_local_array(x):
 @pytest.mark.parametrize(
     ("kernel", "words"),
     [
-        (syncs_the_grid, "cuda.cg.this_grid"),
         (calls_linked_code, "the external symbol elsewhere"),
         (rounds_down, "cuda.libdevice.dadd_rd"),
         (uses_bfloat16, "bfloat16"),

@@ -7,11 +7,19 @@ from functools import partial
 from adapt._cpu.abi import PRINT_SYMBOL
 from adapt._cpu.builtins.builder import F32, I32, I64, VOID, Builder, Definition, Value
 
+_ATOMIC = re.compile(r"nvvm\.atomic\.load\.(\w+)\..*|___numba_atomic_(?:float|double|u64)_(\w+)")
+
+
+def operation(name: str) -> str | None:
+    """What a function does to the one value at its pointer: a load, a store, or an atomic operation by name."""
+    if atomic := _ATOMIC.fullmatch(name):
+        return atomic[1] or atomic[2]
+    return {"ptx ld.": "load", "ptx st.": "store"}.get(name[:7])
+
 
 def find(name: str) -> Definition | None:
     """The body of a function that acts on memory."""
-    atomic = re.fullmatch(r"nvvm\.atomic\.load\.(\w+)\..*|___numba_atomic_(?:float|double|u64)_(\w+)", name)
-    if atomic:
+    if atomic := _ATOMIC.fullmatch(name):
         return _ATOMICS.get(atomic[1] or atomic[2])
     return next((body for pattern, body in _OTHERS.items() if re.fullmatch(pattern, name)), None)
 

@@ -13,16 +13,24 @@
   [32 x i32]   ; 8 the lanes that each lane was released with
 }
 
-; Threads that have reached a barrier, and how many of them brought a true predicate.
-%Tally = type { i32, i32 }
+; What parking.ll keeps of a block that waits for another.
+%Parked = type {
+  ptr,  ; 0 the next in the queue
+  ptr,  ; 1 its shared memory
+  i64,  ; 2 its index in the grid
+  i64   ; 3 the epoch in which it was last found idle
+}
 
-; Lies at the start of the scratch memory. The coroutines' frames follow it.
+; Lies at the start of the scratch memory. The coroutines' frames follow the last thread that the block has.
 %Block = type {
-  %Tally,           ; 0 the barrier that is filling
-  %Tally,           ; 1 the barrier last released
+  { i32, i32 },     ; 0 the threads at the barrier that is filling, and their true predicates
+  { i32, i32 },     ; 1 the same for the barrier last released
   i32,              ; 2 the call site of the latest arrival
   [32 x %Warp],     ; 3
-  [1024 x %Thread]  ; 4
+  i32,              ; 4 the threads that have given way in a loop that polls, in this sweep
+  i32,              ; 5 those of them that have done nothing since they last did
+  %Parked,          ; 6
+  [0 x %Thread]     ; 7
 }
 
 declare token @llvm.coro.id(i32, ptr, ptr, ptr)
@@ -101,14 +109,8 @@ pass:
   ret void
 }
 
-define ptr @cpu.block(ptr %thread) {
-  %at = getelementptr %Thread, ptr %thread, i32 0, i32 9
-  %block = load ptr, ptr %at
-  ret ptr %block
-}
-
 define ptr @cpu.warp(ptr %thread) {
-  %block = call ptr @cpu.block(ptr %thread)
+  %block = call ptr @cpu.scratch(ptr %thread)
   %index = call i32 @cpu.index(ptr %thread)
   %number = lshr i32 %index, 5
   %warp = getelementptr %Block, ptr %block, i32 0, i32 3, i32 %number
@@ -128,21 +130,4 @@ define void @cpu.remove_lanes(ptr %set, i32 %lanes) {
   %new = and i32 %old, %others
   store i32 %new, ptr %set
   ret void
-}
-
-define i32 @cpu.lowest_lane(i32 %lanes) {
-  %lane = call i32 @llvm.cttz.i32(i32 %lanes, i1 false)
-  ret i32 %lane
-}
-
-; The lanes among %lanes whose entry in a [32 x i64] equals %value.
-define i32 @cpu.lanes_with(ptr %entries, i64 %value, i32 %lanes) {
-  %loaded = load <32 x i64>, ptr %entries, align 8
-  %all = freeze <32 x i64> %loaded  ; the other lanes' entries may never have been written
-  %one = insertelement <32 x i64> poison, i64 %value, i32 0
-  %each = shufflevector <32 x i64> %one, <32 x i64> poison, <32 x i32> zeroinitializer
-  %equal = icmp eq <32 x i64> %all, %each
-  %bits = bitcast <32 x i1> %equal to i32
-  %found = and i32 %bits, %lanes
-  ret i32 %found
 }

@@ -1,4 +1,4 @@
-; Works out which threads of a row pass the comparisons that guards.py found.
+; Works out which threads of a row pass the comparisons that guards.py found, and what else all copies of rows.ll share.
 
 ; The threads from the first index up to, but not including, the second. It is empty unless they rise.
 %Span = type { i32, i32 }
@@ -56,6 +56,74 @@ define void @cpu.keep.ugt(ptr %s, i64 %b, i64 %x) { %y = add i64 %x, 1   call vo
 define void @cpu.keep.ule(ptr %s, i64 %b, i64 %x) { %y = add i64 %x, 1   call void @cpu.keep_outside(ptr %s, i64 %b, i64 %y, i64 0)        ret void }
 define void @cpu.keep.eq(ptr %s, i64 %b, i64 %x)  { %y = add i64 %x, 1   call void @cpu.keep_between(ptr %s, i64 %b, i64 %x, i64 %y)       ret void }
 define void @cpu.keep.ne(ptr %s, i64 %b, i64 %x)  { %y = add i64 %x, 1   call void @cpu.keep_outside(ptr %s, i64 %b, i64 %x, i64 %y)       ret void }
+
+; The threads of the row at position %start that lie from position %first up to %end. Only a group can cut a row.
+define %Span @cpu.part_of_row(i32 %start, i32 %width, i32 %first, i32 %end) {
+  %skipped = call i32 @llvm.usub.sat.i32(i32 %first, i32 %start)
+  %from = call i32 @llvm.umin.i32(i32 %skipped, i32 $max_threads)
+  %left = sub i32 %end, %start
+  %cut = call i32 @llvm.umin.i32(i32 %left, i32 %width)
+  %to = select i1 $is_split, i32 %cut, i32 %width
+  %half = insertvalue %Span poison, i32 %from, 0
+  %span = insertvalue %Span %half, i32 %to, 1
+  ret %Span %span
+}
+
+; The result of a bound, which every thread that runs has passed. LLVM still needs to know that it has, in
+; order to see that an index like `i - 1` is not negative.
+define i1 @cpu.bound(ptr %thread, i1 %expected, i1 %computed) {
+  %holds = icmp eq i1 %computed, %expected
+  call void @llvm.assume(i1 %holds)
+  ret i1 %expected
+}
+
+declare void @llvm.assume(i1)
+
+; The result of another guard: %expected within the likely span, and %computed elsewhere.
+define i1 @cpu.likely(ptr %thread, i1 %expected, i1 %computed) {
+  %at = getelementptr %Thread, ptr %thread, i32 0, i32 11
+  %within = load i1, ptr %at
+  %result = select i1 %within, i1 %expected, i1 %computed
+  ret i1 %result
+}
+
+; Gives %most if that is below %least.
+define i32 @cpu.clamp(i32 %value, i32 %least, i32 %most) {
+  %raised = call i32 @llvm.umax.i32(i32 %value, i32 %least)
+  %clamped = call i32 @llvm.umin.i32(i32 %raised, i32 %most)
+  ret i32 %clamped
+}
+
+define i32 @cpu.block_extent(ptr %thread, i32 %axis) {
+  %n = add i32 %axis, 3
+  %extent = call i32 @cpu.register(ptr %thread, i32 %n)
+  ret i32 %extent
+}
+
+; Sets the thread's index and its position, from its threadIdx.
+define void @cpu.update_index(ptr %thread, i64 %row.start) {
+  %x = call i32 @nvvm.read.ptx.sreg.tid.x(ptr %thread)
+  %y = call i32 @nvvm.read.ptx.sreg.tid.y(ptr %thread)
+  %z = call i32 @nvvm.read.ptx.sreg.tid.z(ptr %thread)
+  %width = call i32 @nvvm.read.ptx.sreg.ntid.x(ptr %thread)
+  %height = call i32 @nvvm.read.ptx.sreg.ntid.y(ptr %thread)
+  %plane = mul i32 %z, %height
+  %row = add i32 %plane, %y
+  %start = mul i32 %row, %width
+  %index = add i32 %start, %x
+  %index.at = getelementptr %Thread, ptr %thread, i32 0, i32 4
+  store i32 %index, ptr %index.at
+  %k = call i32 @cpu.register(ptr %thread, i32 $inner)
+  %k.wide = zext i32 %k to i64
+  %position = add nuw nsw i64 %row.start, %k.wide
+  %position.at = getelementptr %Thread, ptr %thread, i32 0, i32 12
+  store i64 %position, ptr %position.at
+  ret void
+}
+
+!0 = distinct !{!0, !{!"llvm.loop.unroll.disable"}}
+; The rows of a tile are short. A loop that took several vectors at each turn would leave them to its scalar remainder.
+!1 = distinct !{!1, !{!"llvm.loop.interleave.count", i32 1}, !{!"llvm.loop.unroll.runtime.disable"}}
 
 declare i32 @llvm.umax.i32(i32, i32)
 declare i32 @llvm.umin.i32(i32, i32)

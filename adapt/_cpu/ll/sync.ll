@@ -1,50 +1,37 @@
-; The operations at which a thread waits. A kernel that calls any of them runs as coroutines.
+; Barriers and warp operations, in terms of four functions. This file is linked into the kernel itself, before that is
+; split. waiting.ll defines the four for coroutines. In a split kernel the first two become the ends of regions, and
+; regions.ll defines the others.
 
-; Waits for all live threads of the block.
-define %Tally @cpu.barrier(ptr %thread, i32 %predicate) {
-  %block = call ptr @cpu.block(ptr %thread)
-  %arrived.at = getelementptr %Block, ptr %block, i32 0, i32 0, i32 0
-  %true.at = getelementptr %Block, ptr %block, i32 0, i32 0, i32 1
-  %released.at = getelementptr %Block, ptr %block, i32 0, i32 1
-  %site.at = getelementptr %Block, ptr %block, i32 0, i32 2
-  %arrived = load i32, ptr %arrived.at
-  %true = load i32, ptr %true.at
+; Waits for all live threads of the block. Gives how many they are, and how many brought a true predicate.
+declare { i32, i32 } @cpu.barrier(ptr %thread, i32 %predicate)
 
-  %site = call i32 @cpu.site()
-  %their_site = load i32, ptr %site.at
-  store i32 %site, ptr %site.at
-  %not_first = icmp ne i32 %arrived, 0
-  %elsewhere = icmp ne i32 %site, %their_site
-  %diverged = select i1 %not_first, i1 %elsewhere, i1 false
-  %wrong = and i1 %diverged, $debug
-  call void @cpu.fail_if(ptr %thread, i1 %wrong, i32 $DIVERGENT_BARRIER)
+; Waits for the live lanes of %mask, and gives them.
+; Operations: 0-3 the shuffles, 4-7 the votes, 8 syncwarp, 9 match_any, 10 match_all.
+declare i32 @cpu.meet(ptr %thread, i32 %operation, i32 %mask, i64 %value)
 
-  %holds = icmp ne i32 %predicate, 0
-  %vote = zext i1 %holds to i32
-  %arrived.new = add i32 %arrived, 1
-  %true.new = add i32 %true, %vote
-  store i32 %arrived.new, ptr %arrived.at
-  store i32 %true.new, ptr %true.at
-  call void @cpu.wait(ptr %thread, i32 2)
-  %tally = load %Tally, ptr %released.at
-  ret %Tally %tally
-}
+; The 32 values that the warp's lanes brought to the meeting just ended.
+declare ptr @cpu.published(ptr %thread)
+
+; The value of the lane that is %distance above this one, or 0 if that is not in %group. Beyond the warp it is arbitrary.
+declare i32 @cpu.value_from(ptr %thread, i32 %group, i32 %distance)
+
+declare i32 @nvvm.read.ptx.sreg.laneid(ptr)
 
 define void @nvvm.barrier0(ptr %thread) {
-  call %Tally @cpu.barrier(ptr %thread, i32 0)
+  call { i32, i32 } @cpu.barrier(ptr %thread, i32 0)
   ret void
 }
 
 define i32 @nvvm.barrier0.popc(ptr %thread, i32 %predicate) {
-  %tally = call %Tally @cpu.barrier(ptr %thread, i32 %predicate)
-  %true = extractvalue %Tally %tally, 1
+  %tally = call { i32, i32 } @cpu.barrier(ptr %thread, i32 %predicate)
+  %true = extractvalue { i32, i32 } %tally, 1
   ret i32 %true
 }
 
 define i32 @nvvm.barrier0.and(ptr %thread, i32 %predicate) {
-  %tally = call %Tally @cpu.barrier(ptr %thread, i32 %predicate)
-  %arrived = extractvalue %Tally %tally, 0
-  %true = extractvalue %Tally %tally, 1
+  %tally = call { i32, i32 } @cpu.barrier(ptr %thread, i32 %predicate)
+  %arrived = extractvalue { i32, i32 } %tally, 0
+  %true = extractvalue { i32, i32 } %tally, 1
   %all = icmp eq i32 %true, %arrived
   %result = zext i1 %all to i32
   ret i32 %result
@@ -57,54 +44,11 @@ define i32 @nvvm.barrier0.or(ptr %thread, i32 %predicate) {
   ret i32 %result
 }
 
-; PTX lets a sleep be of any length from zero. Giving way lets a thread poll for another of its block.
-define void @cpu.nanosleep(ptr %thread, i32 %nanoseconds) {
-  call void @cpu.wait(ptr %thread, i32 1)
-  ret void
-}
-
-; Waits in the warp's set number %set, and gives the lanes that were released together.
-define i32 @cpu.request(ptr %thread, i32 %set, i64 %request, i64 %value) {
-  %warp = call ptr @cpu.warp(ptr %thread)
-  %lane = call i32 @nvvm.read.ptx.sreg.laneid(ptr %thread)
-  %request.at = getelementptr %Warp, ptr %warp, i32 0, i32 5, i32 %lane
-  %value.at = getelementptr %Warp, ptr %warp, i32 0, i32 6, i32 %lane
-  %group.at = getelementptr %Warp, ptr %warp, i32 0, i32 8, i32 %lane
-  store i64 %request, ptr %request.at
-  store i64 %value, ptr %value.at
-  call void @cpu.wait(ptr %thread, i32 %set)
-  %group = load i32, ptr %group.at
-  ret i32 %group
-}
-
-; Waits for the live lanes of %mask, and gives them.
-; Operations: 0-3 the shuffles, 4-7 the votes, 8 syncwarp, 9 match_any, 10 match_all.
-define i32 @cpu.meet(ptr %thread, i32 %operation, i32 %mask, i64 %value) {
-  %bit = call i32 @cpu.lane_bit(ptr %thread)
-  %own = and i32 %mask, %bit
-  %outside = icmp eq i32 %own, 0
-  call void @cpu.fail_if(ptr %thread, i1 %outside, i32 $OUTSIDE_MASK)
-  %operation.wide = zext i32 %operation to i64
-  %mask.wide = zext i32 %mask to i64
-  %high = shl i64 %operation.wide, 32
-  %request = or i64 %high, %mask.wide
-  %group = call i32 @cpu.request(ptr %thread, i32 3, i64 %request, i64 %value)
-  ret i32 %group
-}
-
 ; The lanes of %group that brought %value to the meeting just ended.
 define i32 @cpu.brought(ptr %thread, i32 %group, i64 %value) {
-  %warp = call ptr @cpu.warp(ptr %thread)
-  %published = getelementptr %Warp, ptr %warp, i32 0, i32 7
+  %published = call ptr @cpu.published(ptr %thread)
   %lanes = call i32 @cpu.lanes_with(ptr %published, i64 %value, i32 %group)
   ret i32 %lanes
-}
-
-define i32 @cpu.activemask(ptr %thread) {
-  %site = call i32 @cpu.site()
-  %request = zext i32 %site to i64
-  %group = call i32 @cpu.request(ptr %thread, i32 4, i64 %request, i64 0)
-  ret i32 %group
 }
 
 define void @nvvm.bar.warp.sync(ptr %thread, i32 %mask) {
@@ -140,15 +84,16 @@ define { i32, i1 } @nvvm.shfl.sync.i32(ptr %thread, i32 %mask, i32 %mode, i32 %v
   %above = icmp sge i32 %wanted, %bound
   %below = icmp sle i32 %wanted, %bound
   %in_range = select i1 %upward, i1 %above, i1 %below
-  %source = select i1 %in_range, i32 %wanted, i32 %lane
 
-  %warp = call ptr @cpu.warp(ptr %thread)
-  %published.at = getelementptr %Warp, ptr %warp, i32 0, i32 7, i32 %source
-  %published = load i64, ptr %published.at
-  %theirs = trunc i64 %published to i32
-  %shifted = lshr i32 %group, %source
-  %present = trunc i32 %shifted to i1
-  %received = select i1 %present, i32 %theirs, i32 0
+  ; Both values are read, so that where the distance is the same for all lanes, so is the offset of each read.
+  %back = sub i32 0, %operand
+  %to.wanted = sub i32 %wanted, %lane
+  %downward = icmp eq i32 %mode, 2
+  %not.up = select i1 %downward, i32 %operand, i32 %to.wanted
+  %distance = select i1 %upward, i32 %back, i32 %not.up
+  %theirs = call i32 @cpu.value_from(ptr %thread, i32 %group, i32 %distance)
+  %own = call i32 @cpu.value_from(ptr %thread, i32 %group, i32 0)
+  %received = select i1 %in_range, i32 %theirs, i32 %own
   %half = insertvalue { i32, i1 } poison, i32 %received, 0
   %result = insertvalue { i32, i1 } %half, i1 %in_range, 1
   ret { i32, i1 } %result

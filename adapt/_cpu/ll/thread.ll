@@ -1,5 +1,5 @@
 ; The record of one CUDA thread, and the special registers that read it.
-; In this folder a word after a dollar sign is a constant that runtime.py fills in.
+; In this folder a word after a dollar sign is a constant that templates.py fills in.
 
 %Dim = type [3 x i32]
 
@@ -15,8 +15,14 @@
   ptr,   ; 8 the block's shared memory
   ptr,   ; 9 the block's scratch memory
   ptr,   ; 10 the thread's coroutine, if it has one
-  i1     ; 11 in a loop: whether the thread is in its row's likely span
+  i1,    ; 11 in a loop: whether the thread is in its row's likely span
+  i64,   ; 12 in a loop: its position in the block, the inner axis varying fastest
+  ptr,   ; 13 the launch
+  %Common,        ; 14 in a split kernel: the values that are common to its group
+  [$holds x ptr]  ; 15 the core's stores of atomic updates
 }
+
+%Common = type { $common }
 
 ; Reads the record's nth word. No register is negative, and saying so lets LLVM drop Numba's
 ; wraparound of negative indices, which would keep loops from being vectorised.
@@ -81,6 +87,12 @@ define ptr @cpu.shared(ptr %thread, i64 %offset) {
   %shared = load ptr, ptr %at
   %array = getelementptr i8, ptr %shared, i64 %offset
   ret ptr %array
+}
+
+define ptr @cpu.scratch(ptr %thread) {
+  %at = getelementptr %Thread, ptr %thread, i32 0, i32 9
+  %scratch = load ptr, ptr %at
+  ret ptr %scratch
 }
 
 define i32 @cpu.status(ptr %thread) {

@@ -1,0 +1,45 @@
+"""Chooses the device functions that are not forced inline.
+
+The passes and LLVM's vectoriser need a kernel as one function. But where functions that call each other are each called
+from several places, copies multiply, and so does the time to compile. A kernel that long is not vectorised anyway.
+"""
+
+import collections
+
+from adapt._cpu import instructions, runtime
+from adapt._llvm import flow, reader
+from adapt._llvm.reader import Instruction
+
+# In instructions, after inlining. A kernel up to the first length is inlined whole.
+_LONG_KERNEL = 5000
+_LONG_FUNCTION = 200
+
+
+def kept_apart(text: str, entry: str) -> list[str]:
+    """The long functions of a long kernel that have several callers, and never deal with another thread."""
+    steps = {
+        name: [step for block in function.blocks.values() for step in block]
+        for name, function in reader.functions(text).items()
+    }
+    calls = {name: [step.callee for step in own if step.callee in steps] for name, own in steps.items()}
+    call_sites = collections.Counter(callee for callees in calls.values() for callee in callees)
+    must_inline = flow.reachable(
+        flow.backwards(calls), [name for name in steps if any(map(_meets_others, steps[name]))]
+    )
+    whole: dict[str, int] = {}
+    spared: dict[str, int] = {}
+    kept = []
+    for name in reversed(flow.in_order(calls, entry)):
+        whole[name] = len(steps[name]) + sum(whole.get(callee, 0) for callee in calls[name])
+        spared[name] = len(steps[name]) + sum(spared.get(callee, 0) for callee in calls[name])
+        if spared[name] > _LONG_FUNCTION and call_sites[name] > 1 and name not in must_inline:
+            kept.append(name)
+            spared[name] = 0
+    return kept if whole[entry] > _LONG_KERNEL else []
+
+
+def _meets_others(step: Instruction) -> bool:
+    if step.callee in instructions.WAITS or runtime.needs_coroutines([step.callee]) or instructions.is_fence(step):
+        return True
+    access = instructions.access(step)
+    return access is not None and access.is_atomic

@@ -1,0 +1,139 @@
+"""Makes a thread give way when it polls: when it goes round a loop until another thread writes something.
+
+Such a loop is known by what decides whether it ends. Each of its turns then calls `@cpu.poll` (ll/waiting.ll), and
+the kernel runs on coroutines. A loop that is wrongly taken for one costs only speed.
+"""
+
+import collections
+
+from adapt._cpu import instructions
+from adapt._cpu.instructions import WAITS, Access, call
+from adapt._llvm import flow
+from adapt._llvm.body import Body
+from adapt._llvm.reader import Instruction
+
+_COUNTING = ("add", "sub", "fadd", "fsub", "inc", "dec", "uinc_wrap", "udec_wrap")
+_ZEROS = ("0", "0.000000e+00")
+
+
+def give_way(body: Body) -> bool:
+    """Adds the calls, and tells whether there are any."""
+    graph = body.graph()
+    if not (loops := flow.loops(graph, body.entry)):
+        return False
+    kernel = _Kernel(body, graph)
+    found = [loop for header, blocks in loops.items() if (loop := _Loop(kernel, header, blocks)).polls()]
+    for loop, is_idle in [(loop, loop.is_idle()) for loop in found]:
+        _add_call(body, loop.header, loop.blocks, is_idle)
+    return bool(found)
+
+
+class _Kernel:
+    """What all its loops need to know of a kernel."""
+
+    def __init__(self, body: Body, graph: flow.Graph) -> None:
+        self.body, self.graph, self.values = body, graph, body.values()
+        self.home = {step.name: label for label, step in body.steps() if step.name}
+        self.dominators = flow.Dominators(graph, body.entry)
+        self.waits = any(step.callee in WAITS for _, step in body.steps())
+        self.deciders: dict[str, list[str]] = collections.defaultdict(list)
+        """For each block, those whose branch decides whether it runs."""
+        meeting = flow.meeting_points(graph)
+        for label in meeting.keys() - {flow.END}:
+            for block in graph[label]:
+                while block in meeting and block != meeting[label]:
+                    self.deciders[block].append(label)
+                    block = meeting[block]
+
+
+class _Loop:
+    def __init__(self, kernel: _Kernel, header: str, blocks: set[str]) -> None:
+        self._kernel, self.header, self.blocks = kernel, header, blocks
+        self._steps = [step for _, step in kernel.body.steps(blocks)]
+        self._accesses = [(step, access) for step in self._steps if (access := instructions.access(step))]
+        self._deciding = self._values_that_end_it()
+
+    def polls(self) -> bool:
+        watching = [step.name for step, access in self._accesses if self._watches(step, access)]
+        if not self._deciding.isdisjoint(watching):
+            return True
+        if not any(step.name in self._deciding and not access.is_atomic for step, access in self._accesses):
+            return False
+        # A plain load decides. One thread may poll, and tell its block through shared memory.
+        used = {name for step in self._steps for name in step.uses}
+        fenced = any(instructions.is_fence(step) or step.callee == "cpu.nanosleep" for step in self._steps)
+        return fenced or not used.isdisjoint(watching) or self.is_idle()
+
+    def is_idle(self) -> bool:
+        """Whether its turns change nothing that matters, so that only another thread's write can end it."""
+        if any(phi.name in self._deciding for phi in self._kernel.body.phis(self.header)):
+            return False
+        if any(step.callee in WAITS or instructions.is_opaque(step, self._kernel.values) for step in self._steps):
+            return False
+        return all(
+            access.operation == "load" or (step.name in self._deciding and self._repeats(access))
+            for step, access in self._accesses
+        )
+
+    def _repeats(self, access: Access) -> bool:
+        """Whether doing it a second time changes nothing more."""
+        if access.operation in (*_COUNTING, "xor"):
+            return access.operand in _ZEROS
+        return not self._changes(access.operand) and not self._changes(access.pointer)
+
+    def _watches(self, step: Instruction, access: Access) -> bool:
+        """Whether it may be reading one place again and again. Counters and retries get somewhere at each turn."""
+        if not (access.is_atomic and step.name):
+            return False
+        if access.operation in _COUNTING and access.operand not in _ZEROS and not access.operand.startswith("%"):
+            array = instructions.origins(access.pointer, self._kernel.values)
+            atomics = (other.pointer for _, other in self._accesses if other.is_atomic)
+            return sum(instructions.origins(pointer, self._kernel.values) == array for pointer in atomics) > 1
+        if access.operation == "cmpxchg" and not self._kernel.waits:
+            latches = [label for label in self.blocks if self.header in self._kernel.graph[label]]
+            home = self._kernel.home[step.name]
+            at_each_turn = all(self._kernel.dominators.dominates(home, latch) for latch in latches)
+            return not (at_each_turn and (self._changes(access.operand) or self._changes(access.pointer)))
+        return True
+
+    def _changes(self, name: str) -> bool:
+        """Whether a value may differ from one turn to the next."""
+        pending, seen = [name], {name}
+        for value in pending:
+            if self._kernel.home.get(value) in self.blocks:
+                step = self._kernel.values[value]
+                if not (instructions.is_pure(step) or step.opcode in ("bitcast", "sitofp", "fptrunc")):
+                    return True
+                pending += [used for used in step.uses if used not in seen]
+                seen.update(step.uses)
+        return False
+
+    def _values_that_end_it(self) -> set[str]:
+        """The loop's values that decide whether a thread leaves it, and the blocks that test them."""
+        kernel = self._kernel
+        pending = [label for label in self.blocks if not self.blocks.issuperset(kernel.graph[label])]
+        found = set(pending)
+        for item in pending:
+            if item in self.blocks:
+                causes = [*kernel.body.operands(kernel.body.blocks[item][-1]), *kernel.deciders[item]]
+            else:
+                causes = kernel.values[item].uses  # those of a phi include its blocks
+            for cause in causes:
+                if cause not in found and kernel.home.get(cause, cause) in self.blocks:
+                    found.add(cause)
+                    pending.append(cause)
+        return found
+
+
+def _add_call(body: Body, header: str, blocks: set[str], is_idle: bool) -> None:
+    """Counts the turns in the header. The call takes the place of any `nanosleep`, which would count as progress."""
+    for label in blocks:
+        body.blocks[label] = [step for step in body.blocks[label] if step.callee != "cpu.nanosleep"]
+    turn, following = body.new_name("turn", "i64"), body.new_name("next turn", "i64")
+    sources = [(following if label in blocks else "0", label) for label in flow.backwards(body.graph())[header]]
+    place = len(body.phis(header))
+    body.blocks[header][place:place] = [
+        body.phi(turn, sources),
+        Instruction(following, "add", f"i64 {turn}, 1"),
+        call("", "void", "cpu.poll", f"i64 {turn}", f"i1 {str(is_idle).lower()}"),
+    ]

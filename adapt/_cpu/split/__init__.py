@@ -1,0 +1,58 @@
+"""Splits a kernel into regions, each of which is then an ordinary loop over threads.
+
+A *region* is a piece of the kernel with one way in. A new one begins after each barrier and warp operation, at each
+turn of a grid-stride loop, and wherever two regions lead to the same block. No code is copied.
+
+Regions are run for *groups* of adjacent threads, and a block begins as one group (ll/groups.ll). Every thread of a
+group leaves a region by the same way. A branch that could send them to different regions is a *fork*: it ends its
+region, and the group is cut wherever two neighbours disagree. So nothing rests on a guess about which threads reach a
+barrier.
+
+A value that a later region needs is one of three things:
+
+- *Common* to a group, like the counter of a loop around a barrier. It is kept once.
+- Computed again, if that is cheap: an index that comes from `threadIdx` and common values.
+- A thread's *own*, and kept in an array with a place for each thread.
+
+boundaries  where regions begin, and which kernels can be split
+regions     the blocks of each region, the common values, and the forks
+counters    makes the counter of a loop common, though each thread starts it elsewhere
+functions   writes each region as two functions: one for each thread, and one that steers the group
+"""
+
+from collections.abc import Callable
+
+from adapt._cpu.split import boundaries, counters, functions, regions
+from adapt._cpu.split.functions import Split
+from adapt._llvm.body import Body
+
+__all__ = ["Split", "split"]
+
+# Beyond these, coroutines take less time to compile, or less memory.
+_MOST_REGIONS = 256
+_MOST_OWN_BYTES = 16 * 1024 * 1024
+
+
+def split(kernel: Body, size_of: Callable[[str], int], alignment: int) -> Split | None:
+    """The kernel's regions. None if it has nothing to be split at, or cannot be split."""
+    if not boundaries.can_split(kernel):
+        return None
+    strided = boundaries.strided_loops(kernel)
+    found = _regions(kernel, strided)
+    if found and strided and boundaries.breaks_other_loops(found, strided):
+        found = _regions(kernel, [])
+    if found is None or len(found.blocks) > _MOST_REGIONS:
+        return None
+    made = functions.write(found, size_of, alignment)
+    return made if made.own_bytes <= _MOST_OWN_BYTES else None
+
+
+def _regions(kernel: Body, headers: list[str]) -> regions.Regions | None:
+    if not (headers or boundaries.waits(kernel)):
+        return None
+    body = kernel.copy()
+    boundaries.separate_returns(body)
+    found = regions.Regions(body, boundaries.cut_at_waits(body), headers)
+    if counters.make_common(found):
+        found.settle()
+    return found

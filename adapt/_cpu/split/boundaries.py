@@ -1,0 +1,106 @@
+"""Where a kernel's regions begin, and which kernels can be split."""
+
+from adapt._cpu import axes, instructions
+from adapt._cpu.abi import State
+from adapt._cpu.instructions import SUCCESS, WAITS, call
+from adapt._cpu.split import counters
+from adapt._cpu.split.regions import Regions
+from adapt._llvm import flow, reader
+from adapt._llvm.body import Body, incoming, renamed
+from adapt._llvm.reader import Instruction
+
+# With a shorter stride, one thread's turns already use the cache well.
+_LEAST_STRIDE = 16
+# A kernel that is split only at its loops is compiled whole as well, for small blocks. A longer one would gain little.
+_LONGEST_FOR_LOOPS = 1500
+
+
+def waits(body: Body) -> bool:
+    return any(step.callee in WAITS for _, step in body.steps())
+
+
+def can_split(body: Body) -> bool:
+    """Whether each warp operation is one for the whole warp."""
+    meetings = (instructions.arguments(step) for _, step in body.steps() if step.callee == "cpu.meet")
+    return all(operation.isdigit() and mask == "-1" for operation, mask, _ in meetings)
+
+
+def strided_loops(body: Body) -> list[str]:
+    """The headers of loops in which neighbouring threads, rather than one thread's turns, have neighbouring indices."""
+    loops = flow.loops(body.graph(), body.entry)
+    if not loops or (not waits(body) and sum(map(len, body.blocks.values())) > _LONGEST_FOR_LOOPS):
+        return []
+    values, moves_with = body.values(), axes.steps_with(body)
+    found = []
+    for header, blocks in loops.items():
+        strides = [
+            counter.step
+            for phi in body.phis(header)
+            if (counter := counters.counter(phi, blocks, values)) and moves_with.get(counter.start)
+        ]
+        is_strided = any(not moves_with.get(s) if s in body.types else abs(int(s)) >= _LEAST_STRIDE for s in strides)
+        if is_strided and any(instructions.access(step) for _, step in body.steps(blocks)):
+            found.append(header)
+    return found
+
+
+def breaks_other_loops(regions: Regions, strided: list[str]) -> bool:
+    """Whether a loop that one thread could run straight through has been cut up, as a `return` inside it does."""
+    needed = {*strided, *regions.waits}
+    loops = flow.loops(regions.body.graph(), regions.body.entry)
+    return any(header in regions.blocks and blocks.isdisjoint(needed) for header, blocks in loops.items())
+
+
+def separate_returns(body: Body) -> None:
+    """Makes the function `void`, and gives each way to a return a block of its own, so that failures stand apart."""
+    slot = instructions.result_slot(body.result, body.parameters)
+    for label, block in body.blocks.items():
+        # Nothing reads the None that a kernel returns. A local array lives as long as its block of threads.
+        kept = (step for step in block if not (step.opcode == "store" and step.uses == [slot]))
+        body.blocks[label] = [step for step in kept if not step.callee.startswith("llvm.lifetime.")]
+    for label, sources in flow.backwards(body.graph()).items():
+        *phis, end = body.blocks[label]
+        if end.opcode != "ret":
+            continue
+        status = reader.value_of(end.rest)
+        if not sources or any(step.opcode != "phi" for step in phis):
+            body.blocks[label][-1:] = _return(status)
+            continue
+        statuses = {source: value for phi in phis if phi.name == status for value, source in incoming(phi)}
+        for source in dict.fromkeys(sources):
+            own = body.new_name("return")
+            body.blocks[own] = _return(statuses.get(source, status))
+            body.blocks[source][-1] = renamed(body.blocks[source][-1], {label: own})
+        del body.blocks[label]
+    body.result = "void"
+
+
+def _return(status: str) -> list[Instruction]:
+    report = [call("", "void", "cpu.report", f"i32 {status}")] if status and status not in SUCCESS else []
+    return [*report, Instruction("", "ret", "void")]
+
+
+def cut_at_waits(body: Body) -> dict[str, int]:
+    """Ends a block at each barrier and warp operation. Gives the new blocks, with the state of threads before them.
+
+    A thread hands its value over before the cut, and asks for the outcome after it.
+    """
+    used = {name for _, step in body.steps() for name in step.uses}
+    found: dict[str, int] = {}
+    for label, block in list(body.blocks.items()):
+        for place, step in reversed(list(enumerate(block))):
+            if step.callee not in WAITS:
+                continue
+            *request, value = instructions.arguments(step)
+            if step.callee == "cpu.barrier":
+                state, before = int(State.AT_BARRIER), [call("", "void", "cpu.vote", f"i32 {value}")] * (value != "0")
+                after = call(step.name, "{ i32, i32 }", "cpu.tally")
+            else:
+                state, before = State.AT_WARP + int(request[0]), [call("", "void", "cpu.bring", f"i64 {value}")]
+                after = call(step.name, "i32", "cpu.companions")
+            rest = body.cut(label, place)
+            is_used = step.name in used
+            body.blocks[label][-1:-1] = before if is_used or step.callee == "cpu.barrier" else []
+            body.blocks[rest][:1] = [after] * is_used
+            found[rest] = state
+    return found

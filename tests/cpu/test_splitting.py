@@ -1,0 +1,151 @@
+"""Kernels that are split into regions. The same kernel on coroutines is the oracle."""
+
+import numpy as np
+import pytest
+from numba import cuda
+
+from adapt._cpu import compile_kernel
+from adapt._errors import KernelError
+from tests.cpu.harness import build, dim, launch, nvvm_ir, optimised_ir, pack, plan_of
+from tests.cpu.random_kernels import random_kernel
+
+FULL = 0xFFFFFFFF
+BLOCKS = 3
+SHAPES = [1, 7, 32, 45, 96, 1024, (8, 8), (5, 7, 3)]
+
+
+def arguments(threads):
+    data = np.random.default_rng(threads).integers(0, 1000, threads)
+    return data, np.zeros((threads, 4), np.int64), np.zeros(50, np.int64), np.zeros(threads * 5 // 2, np.int64)
+
+
+def outcome(kernel, block):
+    args = arguments(BLOCKS * int(np.prod(block)))
+    try:
+        assert kernel.run(pack(*args), dim(BLOCKS), dim(block)) is None
+    except KernelError as error:
+        return str(error)
+    return [array.tolist() for array in args]
+
+
+def pytest_generate_tests(metafunc):
+    if "seed" in metafunc.fixturenames:
+        metafunc.parametrize("seed", range(300 if metafunc.config.getoption("--long") else 12))
+
+
+def test_a_random_kernel_gives_what_coroutines_give(seed):
+    function, source = random_kernel(seed)
+    code = nvvm_ir(function, *arguments(1))
+    split, on_coroutines = compile_kernel(*code), compile_kernel(*code, splits=False)
+    assert b"cpu.coroutine" in on_coroutines.code.image and b"cpu.coroutine" not in split.code.image
+    for block in SHAPES:
+        assert outcome(split, block) == outcome(on_coroutines, block), f"blocks of {block}:{source}"
+
+
+def tiles(a, b, c):
+    left, right = cuda.shared.array((16, 16), np.float32), cuda.shared.array((16, 16), np.float32)
+    column, row = cuda.grid(2)
+    x, y, total = cuda.threadIdx.x, cuda.threadIdx.y, np.float32(0)
+    for start in range(0, a.shape[1], 16):
+        left[y, x], right[y, x] = a[row, start + x], b[start + y, column]
+        cuda.syncthreads()
+        for k in range(16):
+            total += left[y, k] * right[k, x]
+        cuda.syncthreads()
+    c[row, column] = total
+
+
+def strides(x, y):
+    for i in range(cuda.grid(1), x.size, cuda.gridsize(1)):
+        y[i] *= x[i]
+
+
+def strides_while(x, y):
+    i = cuda.grid(1)
+    while i < x.size:
+        y[i] *= x[i]
+        i += cuda.gridsize(1)
+
+
+def strides_back(x, y):
+    for i in range(x.size - 1 - cuda.grid(1), -1, -cuda.gridsize(1)):
+        y[i] *= x[i]
+
+
+@pytest.mark.parametrize(("kernel", "shapes"), [(tiles, [(1, 1)] * 3), (strides, [1, 1]), (strides_while, [1, 1])])
+def test_neighbouring_threads_become_vectors(kernel, shapes):
+    text = optimised_ir(kernel, *(np.zeros(shape, np.float32) for shape in shapes))
+    assert "fmul <" in text and "coroutine" not in text
+
+
+@pytest.mark.parametrize("kernel", [strides, strides_while, strides_back])
+def test_a_grid_stride_loop_visits_each_element_once(kernel):
+    compiled = build(kernel, np.zeros(1), np.zeros(1))
+    for size in (0, 1, 63, 64, 65, 1000, 100_003):
+        for grid, block in [(1, 1), (3, 31), (2, 32), (5, 100), (300, 1024)]:
+            x, y = np.arange(size) + 2.0, np.ones(size + 1)
+            compiled.run(pack(x, y), dim(grid), dim(block))
+            assert y.tolist() == [*x, 1]
+
+
+def test_grid_stride_loops_over_two_axes():
+    def kernel(out):
+        (x, y), (width, height) = cuda.grid(2), cuda.gridsize(2)
+        for i in range(x, out.shape[0], width):
+            for j in range(y, out.shape[1], height):
+                out[i, j] += 1000 * i + j
+
+    out = np.zeros((101, 77), np.int64)
+    launch(kernel, (2, 3), (8, 5), out)
+    np.testing.assert_array_equal(out, np.tensordot([1000, 1], np.indices(out.shape), 1))
+
+
+def test_a_failure_in_a_later_region_names_its_thread():
+    def kernel(bad):
+        for turn in range(3):
+            cuda.syncthreads()
+            if bad[turn, cuda.blockIdx.x, cuda.threadIdx.x, cuda.threadIdx.y]:
+                raise ValueError("bad")
+
+    bad = np.zeros((3, 4, 6, 10), bool)
+    bad[2, 1, 5, 3] = bad[0, 2, 0, 0] = True
+    assert launch(kernel, 4, (6, 10), bad)[1:] == ((1, 0, 0), (5, 3, 0))
+
+
+def some_lanes(out):
+    out[0] = cuda.shfl_sync(out[1], 1, 0)
+
+
+def asks_who_is_active(out):
+    out[0] = cuda.activemask()
+
+
+def keeps_too_much(out):
+    own = cuda.local.array(10_000, np.int64)
+    own[out[0]] = 1
+    cuda.syncthreads()
+    out[1] = own[out[2]]
+
+
+@pytest.mark.parametrize("kernel", [some_lanes, asks_who_is_active, keeps_too_much])
+def test_what_cannot_be_split_runs_on_coroutines(kernel):
+    assert plan_of(kernel, np.zeros(3, np.int64)).coroutines
+
+
+def one_threads_row(x):
+    for j in range(cuda.grid(1), x.size):
+        x[0] += x[j]
+
+
+def returns_from_an_inner_loop(x):
+    for i in range(cuda.grid(1), x.size, cuda.gridsize(1)):
+        for j in range(1000):
+            if x[j] == i:
+                return
+        x[i] = 0
+
+
+@pytest.mark.parametrize("kernel", [one_threads_row, returns_from_an_inner_loop])
+def test_a_loop_that_splitting_would_slow_stays_whole(kernel):
+    plan = plan_of(kernel, np.zeros(1))
+    assert plan.split is None and not plan.coroutines

@@ -1,0 +1,258 @@
+"""Threads that poll for each other, and grids that meet."""
+
+import signal
+import threading
+import time
+
+import numpy as np
+import pytest
+from numba import cuda
+
+from adapt import KernelError, LaunchError
+from adapt._cpu import progress
+from tests.cpu.harness import build, dim, launch, pack, plan_of
+
+
+def by_adding_nothing(turn, mine):
+    while cuda.atomic.add(turn, 0, 0) != mine:
+        pass
+
+
+def by_swapping(turn, mine):
+    while cuda.atomic.cas(turn, 0, mine, mine) != mine:
+        pass
+
+
+def by_a_hinted_load(turn, mine):
+    while cuda.ldcv(turn, 0) != mine:
+        cuda.nanosleep(100)
+
+
+def by_a_fence(turn, mine):
+    while turn[0] != mine:
+        cuda.threadfence()
+
+
+def by_a_plain_load(turn, mine):
+    while turn[0] != mine:
+        pass
+
+
+def by_a_flag(turn, mine):
+    done = False
+    while not done:
+        if cuda.atomic.max(turn, 0, 0) == mine:
+            done = True
+
+
+def with_a_count(turn, mine):
+    for _ in range(2**62):
+        if cuda.atomic.or_(turn, 0, 0) == mine:
+            break
+
+
+IDLE = [by_adding_nothing, by_swapping, by_a_hinted_load, by_a_fence, by_a_plain_load]
+
+
+def relay(wait):
+    """Each thread waits for the one after it in the grid."""
+    wait = cuda.jit(wait, device=True)
+
+    def kernel(turn, order):
+        i = cuda.grid(1)
+        wait(turn, order.size - 1 - i)
+        order[i] = cuda.atomic.add(turn, 1, 1)
+        cuda.threadfence()
+        cuda.atomic.add(turn, 0, 1)
+
+    return kernel
+
+
+@pytest.mark.parametrize(
+    ("wait", "debug"), [*((wait, False) for wait in (*IDLE, by_a_flag, with_a_count)), (by_adding_nothing, True)]
+)
+def test_a_thread_can_poll_for_a_later_one_in_any_block(wait, debug):
+    kernel = build(relay(wait), np.zeros(2, np.int64), np.zeros(1, np.int64), debug=debug)
+    for grid, block in [(1, 2), (1, 70), (9, 1), (6, 33)]:
+        turn, order = np.zeros(2, np.int64), np.zeros(grid * block, np.int64)
+        assert kernel.run(pack(turn, order), dim(grid), dim(block)) is None
+        assert order.tolist() == list(reversed(range(grid * block)))
+
+
+def test_two_threads_can_take_turns():
+    def kernel(turn):
+        for k in range(cuda.grid(1), 1000, 2):
+            while cuda.atomic.add(turn, 0, 0) != k:
+                pass
+            cuda.atomic.add(turn, 0, 1)
+
+    for grid, block in [(1, 2), (2, 1)]:
+        launch(kernel, grid, block, turn := np.zeros(1, np.int64))
+        assert turn[0] == 1000
+
+
+def test_one_thread_can_poll_for_its_block():
+    def kernel(turn, order):
+        go = cuda.shared.array(1, np.bool_)
+        while True:
+            if cuda.threadIdx.x == 0:
+                go[0] = cuda.atomic.add(turn, 0, 0) == cuda.gridDim.x - 1 - cuda.blockIdx.x
+            cuda.syncthreads()
+            if go[0]:
+                break
+            cuda.syncthreads()
+        if cuda.threadIdx.x == 0:
+            order[cuda.blockIdx.x] = cuda.atomic.add(turn, 0, 1)
+
+    launch(kernel, 5, 40, np.zeros(1, np.int64), order := np.zeros(5, np.int64))
+    assert order.tolist() == [4, 3, 2, 1, 0]
+
+
+def test_any_number_of_blocks_can_each_wait_for_the_one_before():
+    def kernel(sums):
+        block = cuda.grid(1)
+        before = 0
+        while before == 0:
+            before = cuda.atomic.add(sums, block, 0)
+        cuda.atomic.add(sums, block + 1, before + 1)
+
+    sums = np.zeros(30_001, np.int64)
+    sums[0] = 1
+    launch(kernel, 30_000, 1, sums)
+    np.testing.assert_array_equal(sums, np.arange(1, 30_002))
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(progress, "IDLE_SECONDS", 0.2)
+
+
+@pytest.mark.parametrize("wait", IDLE)
+def test_polling_for_what_nobody_writes_is_an_error(wait, impatient):
+    kernel = build(relay(wait), turn := np.array([2, 0]), order := np.zeros(6, np.int64))
+    with pytest.raises(KernelError, match=r"block \(2, 0, 0\): expected a thread to write what this block polls for"):
+        kernel.run(pack(turn, order), dim(3), dim(2))
+    turn[:] = 0
+    kernel.run(pack(turn, order), dim(3), dim(2))
+    assert order.tolist() == [5, 4, 3, 2, 1, 0]
+
+
+def test_polling_for_a_block_that_cannot_begin_is_an_error(impatient):
+    with pytest.raises(KernelError, match="Only 8192 blocks of this size can wait at once"):
+        launch(relay(by_adding_nothing), 8193, 1, np.zeros(2, np.int64), np.zeros(8193, np.int64))
+
+
+def test_waiting_for_a_block_that_works_for_long_is_no_error(impatient):
+    def kernel(flags):
+        if cuda.blockIdx.x:
+            while cuda.atomic.add(flags, 0, 0) == 0:
+                pass
+        else:
+            while cuda.atomic.add(flags, 1, 0) == 0:
+                flags[2] += 1
+            cuda.atomic.add(flags, 0, 1)
+
+    compiled = build(kernel, flags := np.zeros(3, np.int64))
+    threading.Timer(0.6, flags.__setitem__, (1, 1)).start()
+    assert compiled.run(pack(flags), dim(2), dim(1)) is None and flags[0] == 1
+
+
+def test_polling_that_may_yet_end_gets_a_warning_and_can_be_interrupted(monkeypatch):
+    monkeypatch.setattr(progress, "WARNING_SECONDS", 0.1)
+    kernel = build(relay(with_a_count), turn := np.array([-1, 0]), order := np.zeros(4, np.int64))
+
+    def interrupt(warned):
+        while not warned:
+            time.sleep(0.01)
+        signal.raise_signal(signal.SIGUSR1)
+
+    previous = signal.signal(signal.SIGUSR1, signal.default_int_handler)
+    try:
+        with pytest.warns(RuntimeWarning, match="are polling") as warned, pytest.raises(KeyboardInterrupt):
+            threading.Thread(target=interrupt, args=(warned,)).start()
+            kernel.run(pack(turn, order), dim(2), dim(2))
+    finally:
+        signal.signal(signal.SIGUSR1, previous)
+
+
+def retries(x):
+    seen = x[0]
+    while True:
+        found = cuda.atomic.cas(x, 0, seen, seen * 3)
+        if found == seen:
+            break
+        seen = found
+
+
+def probes(x):
+    slot = cuda.grid(1)
+    while cuda.atomic.cas(x, slot, 0, 1) != 0:
+        slot = (slot + 1) % x.size
+
+
+def takes_tickets(x):
+    ticket = 0
+    while ticket < x.size:
+        x[ticket] = 1
+        ticket = cuda.atomic.add(x, 0, 1)
+
+
+def halves(x):
+    while x[cuda.grid(1)] > 1:
+        x[cuda.grid(1)] //= 2
+
+
+def follows_links(x):
+    at = cuda.grid(1)
+    while x[at] != at:
+        at = x[at]
+        cuda.atomic.add(x, 0, 1)
+
+
+@pytest.mark.parametrize("kernel", [retries, probes, takes_tickets, halves, follows_links])
+def test_a_loop_that_gets_somewhere_by_itself_needs_no_coroutines(kernel):
+    assert not plan_of(kernel, np.zeros(1, np.int64)).coroutines
+
+
+def rotate(x, turns):
+    grid, i = cuda.cg.this_grid(), cuda.grid(1)
+    if i >= x.size:
+        return
+    kept = cuda.shared.array(1024, np.int64)
+    for _ in range(turns):
+        kept[cuda.threadIdx.x] = x[(i + 1) % x.size]
+        grid.sync()
+        x[i] = kept[cuda.threadIdx.x]
+        grid.sync()
+
+
+@pytest.fixture(scope="module")
+def rotation():
+    return build(rotate, np.zeros(1, np.int64), 1)
+
+
+@pytest.mark.parametrize(
+    ("grid", "block", "size", "turns"),
+    [(1, 1, 1, 3), (2, 4, 8, 500), (40, 33, 1000, 20), (8192, 2, 16384, 2), (1024, 1024, 2**20, 1)],
+)
+def test_a_grid_meets_without_the_threads_that_have_returned(rotation, grid, block, size, turns):
+    x = np.arange(size)
+    assert rotation.run(pack(x, turns), dim(grid), dim(block)) is None
+    np.testing.assert_array_equal(x, np.roll(np.arange(size), -turns))
+
+
+@pytest.mark.parametrize(("grid", "block", "most"), [(8193, 1, 8192), ((5, 205), 1024, 1024)])
+def test_a_grid_too_large_to_meet_is_refused_before_it_runs(rotation, grid, block, most):
+    x = np.arange(4)
+    with pytest.raises(LaunchError, match=f"grid: expected at most {most} blocks of this size"):
+        rotation.run(pack(x, 1), dim(grid), dim(block))
+    assert x.tolist() == [0, 1, 2, 3]
+
+
+def test_a_failure_ends_the_blocks_that_wait_for_it():
+    def kernel():
+        if cuda.grid(1) == 77:
+            raise ValueError("bad")
+        cuda.cg.this_grid().sync()
+
+    assert launch(kernel, 20, 10)[1:] == ((7, 0, 0), (7, 0, 0))
