@@ -34,9 +34,10 @@ test-quick: .venv/ready
 	$(PYTEST) $(QUICK)
 	$(PYTEST) --test-driver tests/launch/test_repeats.py tests/memory/test_streams.py
 
-# The comparisons that `test` only samples: kernels against plain Python, and the two compilers against each other.
+# The comparisons that `test` only samples: kernels against plain Python, the two compilers against each other, and split
+# kernels against coroutines.
 test-long: .venv/ready
-	$(PYTEST) --long tests/compile/test_differential.py tests/compile/test_two_compilers.py
+	$(PYTEST) --long tests/compile/test_differential.py tests/compile/test_two_compilers.py tests/cpu/test_splitting.py
 	$(PYTEST) --long tests/compile/test_differential.py --compiler mlir
 	$(PYTEST) --long tests/compile/test_differential.py --compiler mlir --test-driver
 

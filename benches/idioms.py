@@ -119,9 +119,13 @@ def _time_steps(n: int) -> None:
             step(old, new)
             step(new, old)
 
+    there, back = k.over((n, n)).bind(u, v), k.over((n, n)).bind(v, u)
     steps(cpu_kernels.stencil_by_hand)
     compare(
-        {f"**300 steps of a {n}² stencil**": lambda: steps(k.over((n, n)))},
+        {
+            f"**300 steps of a {n}² stencil**": lambda: steps(k.over((n, n))),
+            "Through `.bind`": lambda: steps(lambda launch, _: launch(), there, back),
+        },
         lambda: steps(cpu_kernels.stencil_by_hand),
         lambda: steps(lambda *two: wp.launch(cpu_kernels.stencil_warp, (n, n), two, device="cpu"), *for_warp),
         u,

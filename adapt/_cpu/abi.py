@@ -14,6 +14,9 @@ PRINT_SYMBOL = "adapt_print"
 # With more cores than this, several begin in the same region of a launch's blocks.
 MAX_REGIONS = 64
 
+# The most threads of blocks that run as one. Each turn of a grid-stride loop then covers several pages of an array.
+MAX_JOINED_THREADS = 8192
+
 # What may have begun and not finished in a kernel whose blocks wait for each other. No GPU of 2026 holds as many.
 MAX_RESIDENT_BLOCKS = 8192
 MAX_RESIDENT_THREADS = 2**20
@@ -27,6 +30,7 @@ class ObjectCode(NamedTuple):
     size: int  # bytes of the parameter buffer
     order: Dim  # the axes of a block, from the inner loop to the outer
     syncs_grid: bool  # whether all the blocks of a launch must be resident at once
+    joins_blocks: bool  # whether it gains from running neighbouring blocks as one
 
 
 class Stop(IntEnum):
@@ -94,7 +98,7 @@ class Launch(ctypes.Structure):
         ("thread", ctypes.c_uint32),
         ("lock", ctypes.c_uint32),
         ("regions", ctypes.c_uint32),
-        ("taken", ctypes.c_uint64 * MAX_REGIONS),
+        ("taken", ctypes.c_uint64 * 8 * MAX_REGIONS),
         ("paused_next", ctypes.c_uint64),
         ("paused_end", ctypes.c_uint64),
         ("queue", Queue),

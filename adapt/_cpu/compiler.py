@@ -27,7 +27,9 @@ def compile_object(modules: Sequence[str], entry: str, *, fastmath: bool, debug:
     """Compiles a kernel to object code for this processor, without loading it."""
     with Toolchain() as tools:
         module, plan = host_module(tools, modules, entry, fastmath=fastmath, debug=debug, splits=splits)
-        return ObjectCode(tools.emit(module), processor(), plan.params.size, plan.order, plan.syncs_grid)
+        return ObjectCode(
+            tools.emit(module), processor(), plan.params.size, plan.order, plan.syncs_grid, plan.joins_blocks
+        )
 
 
 def host_module(

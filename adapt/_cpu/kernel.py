@@ -6,7 +6,17 @@ from math import inf, prod
 from typing import NamedTuple, Self
 
 from adapt._cpu import printing, progress, shapes
-from adapt._cpu.abi import MAX_REGIONS, PRINT_SYMBOL, WORK_SYMBOL, Launch, ObjectCode, Queue, Stop, Work
+from adapt._cpu.abi import (
+    MAX_JOINED_THREADS,
+    MAX_REGIONS,
+    PRINT_SYMBOL,
+    WORK_SYMBOL,
+    Launch,
+    ObjectCode,
+    Queue,
+    Stop,
+    Work,
+)
 from adapt._cpu.pool import POOL, cores
 from adapt._cuda.limits import Dim
 from adapt._errors import DeviceError, KernelError
@@ -86,7 +96,7 @@ class HostKernel:
             KernelError: Threads deadlocked, or misused a barrier or a warp operation.
             LaunchError: The kernel syncs its grid, and that is too large.
         """
-        fresh, threads, helpers = _plan(grid, block, shared_bytes)
+        fresh, threads, helpers = _plan(grid, block, shared_bytes, self.code.joins_blocks)
         if not threads:
             return None
         launch = Launch.from_buffer_copy(fresh)
@@ -117,11 +127,13 @@ class HostKernel:
 
 
 @functools.lru_cache(maxsize=256)
-def _plan(grid: Dim, block: Dim, shared_bytes: int) -> tuple[bytes, int, int]:
+def _plan(grid: Dim, block: Dim, shared_bytes: int, joins_blocks: bool) -> tuple[bytes, int, int]:
     """A launch's record as it begins, its number of threads, and how many workers can help."""
     blocks, threads = prod(map(int, grid)), prod(map(int, block))
     regions = max(min(cores(), MAX_REGIONS, blocks), 1)
     chunk = min(max(blocks // (cores() * _CLAIMS_PER_CORE), 1), _MAX_CHUNK)
+    if joins_blocks:
+        chunk = max(chunk, min(MAX_JOINED_THREADS // max(threads, 1), blocks // (2 * regions)))
     share = shapes.divide_up(blocks, regions * chunk) * chunk
     launch = Launch(*grid, *block, shared_bytes, chunk=chunk, limit=blocks, share=share, regions=regions)
     launch.queue = Queue(blocks=blocks, most=progress.most_resident(threads))

@@ -9,7 +9,7 @@ from adapt._cpu.atomics import Hold
 from adapt._cpu.instructions import THREAD
 from adapt._cpu.memory_layout import Parameters
 from adapt._cpu.split.functions import NEXT, Split
-from adapt._cuda.limits import Dim
+from adapt._cuda.limits import MAX_THREADS, Dim
 from adapt._llvm import editing
 from adapt._llvm.reader import Function
 
@@ -21,7 +21,7 @@ _AS_LOOP = ("claims", "span", "loop")
 _AS_REGIONS = ("claims", "span", "lanes", "groups", "regions")
 _AS_COROUTINES = ("lanes", "coroutine", "scheduler", "rendezvous", "waiting")
 # In a smaller block, steering a group at each turn of a loop costs more than it saves.
-_LEAST_SPLIT_BLOCK = 32
+_LEAST_SPLIT_BLOCK = 8
 
 
 class Loop(NamedTuple):
@@ -60,6 +60,10 @@ class Plan(NamedTuple):
     def coroutines(self) -> bool:
         return not (self.loops or self.steps)
 
+    @property
+    def joins_blocks(self) -> bool:
+        return self.split is not None and self.split.positions > MAX_THREADS
+
 
 def defines(name: str) -> bool:
     """Whether kernels may call `name` because a file of ll/ defines it."""
@@ -91,6 +95,9 @@ def source(plan: Plan) -> str:
         "holds": len(plan.holds),
         "is_split": str(bool(plan.split)).lower(),
         "common": ", ".join(plan.split.common.values()) if plan.split else "",
+        "joins_blocks": str(plan.joins_blocks).lower(),
+        "block_inner": plan.block_order[0],
+        "positions": plan.split.positions if plan.split else MAX_THREADS,
         "own_bytes": plan.split.own_bytes if plan.split else 0,
         "row_hints": ", !llvm.loop !1" if plan.waits else "",
     }
@@ -162,12 +169,12 @@ def _run_region(plan: Plan) -> str:
         loads += [f'%next = call {NEXT} @"{step.steering.name}"({arguments})', f"ret {NEXT} %next"]
         steerings.append(_define(f"{NEXT} @cpu.steer.{n}(ptr %thread)", loads))
     first = [
-        f"%small = icmp ult i32 %count, {_LEAST_SPLIT_BLOCK}",
+        f"%small = icmp ult i32 %block.size, {_LEAST_SPLIT_BLOCK}",
         f"%region = select i1 %small, i32 {0 if plan.waits else len(plan.steps) - 1}, i32 0",
         "ret i32 %region",
     ]
     run = _define(f"{NEXT} @cpu.run_region(ptr %thread, i32 %region, i32 %first, i32 %end)", body)
-    return "\n".join([run, _define("i32 @cpu.first_region(i32 %count)", first), *steerings])
+    return "\n".join([run, _define("i32 @cpu.first_region(i32 %block.size)", first), *steerings])
 
 
 def _keep_common(plan: Plan) -> list[str]:
@@ -203,6 +210,9 @@ def _load_arguments(plan: Plan, function: Function) -> tuple[list[str], str]:
             arguments.append("ptr %thread" if name == THREAD else "ptr %result")
             continue
         # Or LLVM makes `items[i]` one load at an address from `i`, and hoists that above the test of `i`.
-        body.append(f"%arg{n} = freeze {kind} %read{n}")
+        # It knows a pointer that a call gives apart from shared memory, and a frozen one not.
+        hidden = f'call ptr asm "", "=r,0"(ptr %read{n}) nounwind willreturn memory(none)'
+        is_array = kind == "ptr" and name in offsets and plan.split
+        body.append(f"%arg{n} = {hidden if is_array else f'freeze {kind} %read{n}'}")
         arguments.append(f"{kind} %arg{n}")
     return body, ", ".join(arguments)

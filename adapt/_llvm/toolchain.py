@@ -96,7 +96,9 @@ class Toolchain:
         # Numba loads a whole struct to read one field. Until that is combined, SROA is quadratic in the fields.
         self.run(module, "instruction_combine")
         # Numba keeps a pointer to a range's counter in a variable, so the counter needs the second round.
-        self.run(module, *("sroa", "instruction_combine", "simplify_cfg") * 2, "lower_switch", "instruction_namer")
+        self.run(module, *("sroa", "instruction_combine", "simplify_cfg") * 2)
+        # With its test at the end, a loop that is split has one region fewer.
+        self.run(module, "loop_rotate", "instruction_combine", "simplify_cfg", "lower_switch", "instruction_namer")
         return module
 
     def optimise(self, module: Module) -> None:

@@ -14,13 +14,15 @@ def kernel(data, out, counts, spread):
     size = cuda.blockDim.x * cuda.blockDim.y * cuda.blockDim.z
     t = (cuda.threadIdx.z * cuda.blockDim.y + cuda.threadIdx.y) * cuda.blockDim.x + cuda.threadIdx.x
     me = cuda.blockIdx.x * size + t
-    room = cuda.shared.array(1024, np.int64)
-    other_room = cuda.shared.array(1024, np.int64)
     own = cuda.local.array({SLOTS}, np.int64)
     for k in range({SLOTS}):
         own[k] = k * t
     a, b, c, u = data[me], np.int64(t), np.int64(7), np.int64(cuda.blockIdx.x + 2)
     real, flag = np.float32(t), data[me] % 2 == 0
+"""
+SHARING = """\
+    room = cuda.shared.array(1024, np.int64)
+    other_room = cuda.shared.array(1024, np.int64)
     room[t] = other_room[t] = a
     cuda.syncthreads()
 """
@@ -46,12 +48,13 @@ class Writer:
     def __init__(self, seed):
         self.random = random.Random(seed)
         self.is_orderly = self.random.random() < 0.7
-        self.uses_warps = self.random.random() < 0.6
+        self.waits = seed % 5 != 4
+        self.uses_warps = self.waits and self.random.random() < 0.6
         self.loops = 0
 
     def source(self):
-        lines = [*self.statements(7, depth=0, agree="block"), RESULTS]
-        return PROLOGUE + "".join(f"    {line}\n" for line in lines)
+        lines = [*self.statements(7 if self.waits else 2, depth=0, agree="block"), *self.strided(0), RESULTS]
+        return PROLOGUE + SHARING * self.waits + "".join(f"    {line}\n" for line in lines)
 
     def statements(self, count, depth, agree):
         return [line for _ in range(count) for line in self.statement(depth, agree)]
@@ -61,7 +64,7 @@ class Writer:
 
     def statement(self, depth, agree):
         kinds = [self.plain] * 3
-        if agree == "block" or not self.is_orderly:
+        if self.waits and (agree == "block" or not self.is_orderly):
             kinds += [self.barrier] * 2
         if self.uses_warps and (agree != "none" or not self.is_orderly):
             kinds += [self.warp_operation] * 2
@@ -131,17 +134,18 @@ class Writer:
         lines = [f"if {number} > 0:", *self.inside(depth, agree)]
         return [*lines, "else:", *self.inside(depth, agree)] if self.random.random() < 0.5 else lines
 
+    def strided(self, depth):
+        self.loops += 1
+        k = f"k{self.loops}"
+        own = [f"    spread[{k}] += {self.value()}", f"    c = (c + spread[{k}]) % 1009"]
+        return [f"for {k} in range(me, spread.size, size * cuda.gridDim.x):", *own, *self.inside(depth + 1, "none")]
+
     def loop(self, depth, agree):
         self.loops += 1
         (number, inner), k = self.number(agree), f"k{self.loops}"
-        strided = [f"    spread[{k}] += {self.value()}", f"    c = (c + spread[{k}]) % 1009"]
         match self.random.randrange(5):
             case 0:
-                return [
-                    f"for {k} in range(me, spread.size, size * cuda.gridDim.x):",
-                    *strided,
-                    *self.inside(depth, "none"),
-                ]
+                return self.strided(depth)
             case 1:
                 return [f"{k} = 4 << {number}", f"while {k} > 1:", *self.inside(depth, inner), f"    {k} //= 3"]
             case 2:

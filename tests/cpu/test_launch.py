@@ -282,3 +282,35 @@ def test_cover_keeps_to_the_limits_of_a_gpu(compiled_axpy, shape):
 def test_cover_refuses_a_shape_beyond_any_grid(compiled_axpy):
     with pytest.raises(LaunchError, match="one CUDA grid"):
         compiled_axpy.cover((1, 10**9, 1))
+
+
+def test_a_long_kernel_keeps_its_long_functions_apart_and_their_barriers_inline():
+    lines = ["@cuda.jit(device=True)", "def f0(x):", "    return (x * x + 1) % 1009"]
+    for n in range(1, 12):
+        lines += ["@cuda.jit(device=True)", f"def f{n}(x):", f"    return f{n - 1}(x) + f{n - 1}(x + {n})"]
+    on_device, in_python = {"cuda": cuda, "__name__": __name__}, {}
+    exec("\n".join(lines), on_device)
+    exec("\n".join(line for line in lines if line[0] != "@"), in_python)
+    deep = on_device["f11"]
+
+    @cuda.jit(device=True)
+    def from_neighbour(x):
+        return cuda.shfl_xor_sync(0xFFFFFFFF, deep(x), 1)
+
+    def kernel(out):
+        t = cuda.threadIdx.x
+        out[t] = from_neighbour(t) + from_neighbour(2 * t)
+
+    launch(kernel, 1, 4, out := np.zeros(4, np.int64))
+    assert out.tolist() == [in_python["f11"](t ^ 1) + in_python["f11"](2 * (t ^ 1)) for t in range(4)]
+    text = optimised_ir(kernel, out)
+    assert text.count("\ndefine ") > 1 and "coroutine" not in text and text.count("\n") < 10_000
+
+
+def test_a_long_local_array_is_cleared_by_one_call():
+    def kernel(out):
+        own = cuda.local.array(50_000, np.int64)
+        own[out[0]] = 1
+        out[1] = own[out[1]]
+
+    assert optimised_ir(kernel, np.zeros(2, np.int64)).count("\n") < 2000

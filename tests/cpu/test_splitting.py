@@ -1,4 +1,4 @@
-"""Kernels that are split into regions. The same kernel on coroutines is the oracle."""
+"""Kernels that are split into regions. The oracle is the same kernel whole: on coroutines, if it waits."""
 
 import numpy as np
 import pytest
@@ -10,7 +10,7 @@ from tests.cpu.harness import build, dim, launch, nvvm_ir, optimised_ir, pack, p
 from tests.cpu.random_kernels import random_kernel
 
 FULL = 0xFFFFFFFF
-BLOCKS = 3
+BLOCKS = 9
 SHAPES = [1, 7, 32, 45, 96, 1024, (8, 8), (5, 7, 3)]
 
 
@@ -30,16 +30,17 @@ def outcome(kernel, block):
 
 def pytest_generate_tests(metafunc):
     if "seed" in metafunc.fixturenames:
-        metafunc.parametrize("seed", range(300 if metafunc.config.getoption("--long") else 12))
+        metafunc.parametrize("seed", range(300 if metafunc.config.getoption("--long") else 15))
 
 
 def test_a_random_kernel_gives_what_coroutines_give(seed):
     function, source = random_kernel(seed)
     code = nvvm_ir(function, *arguments(1))
-    split, on_coroutines = compile_kernel(*code), compile_kernel(*code, splits=False)
-    assert b"cpu.coroutine" in on_coroutines.code.image and b"cpu.coroutine" not in split.code.image
+    split, whole = compile_kernel(*code), compile_kernel(*code, splits=False)
+    assert b"cpu.coroutine" not in split.code.image
+    assert (b"cpu.coroutine" in whole.code.image) == ("syncthreads" in source)
     for block in SHAPES:
-        assert outcome(split, block) == outcome(on_coroutines, block), f"blocks of {block}:{source}"
+        assert outcome(split, block) == outcome(whole, block), f"blocks of {block}:{source}"
 
 
 def tiles(a, b, c):
@@ -82,7 +83,7 @@ def test_neighbouring_threads_become_vectors(kernel, shapes):
 def test_a_grid_stride_loop_visits_each_element_once(kernel):
     compiled = build(kernel, np.zeros(1), np.zeros(1))
     for size in (0, 1, 63, 64, 65, 1000, 100_003):
-        for grid, block in [(1, 1), (3, 31), (2, 32), (5, 100), (300, 1024)]:
+        for grid, block in [(1, 1), (30, 7), (3, 31), (2, 32), (77, 100), (300, 1024)]:
             x, y = np.arange(size) + 2.0, np.ones(size + 1)
             compiled.run(pack(x, y), dim(grid), dim(block))
             assert y.tolist() == [*x, 1]
@@ -96,8 +97,10 @@ def test_grid_stride_loops_over_two_axes():
                 out[i, j] += 1000 * i + j
 
     out = np.zeros((101, 77), np.int64)
-    launch(kernel, (2, 3), (8, 5), out)
-    np.testing.assert_array_equal(out, np.tensordot([1000, 1], np.indices(out.shape), 1))
+    compiled = build(kernel, out)
+    for grid, block in [((2, 3), (8, 5)), ((7, 9), (3, 4)), ((30, 40), (4, 2))]:
+        compiled.run(pack(out), dim(grid), dim(block))
+    np.testing.assert_array_equal(out, 3 * np.tensordot([1000, 1], np.indices(out.shape), 1))
 
 
 def test_a_failure_in_a_later_region_names_its_thread():
@@ -110,6 +113,17 @@ def test_a_failure_in_a_later_region_names_its_thread():
     bad = np.zeros((3, 4, 6, 10), bool)
     bad[2, 1, 5, 3] = bad[0, 2, 0, 0] = True
     assert launch(kernel, 4, (6, 10), bad)[1:] == ((1, 0, 0), (5, 3, 0))
+
+
+def test_a_failure_among_blocks_that_run_as_one_names_its_own():
+    def kernel(bad):
+        for i in range(cuda.grid(1), bad.size, cuda.gridsize(1)):
+            if bad[i]:
+                raise ValueError("bad")
+
+    bad = np.zeros(100_000, bool)
+    bad[3 * 6400 + 13 * 32 + 5] = True
+    assert plan_of(kernel, bad).joins_blocks and launch(kernel, 200, 32, bad)[1:] == ((13, 0, 0), (5, 0, 0))
 
 
 def some_lanes(out):

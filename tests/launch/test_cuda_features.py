@@ -94,3 +94,30 @@ def test_print(capsys):
     k = kernel(lambda s: print("x", s.x[3], cuda.grid(1)))
     k[1, 2](S(arange()))
     assert capsys.readouterr().out == "x 3.000000 0\nx 3.000000 1\n" and "vprintf" in k.ptx(S(arange()))
+
+
+def test_a_grid_meets(device):
+    @kernel
+    def rotate(x, out):
+        i = cuda.grid(1)
+        x[i] = i
+        cuda.cg.this_grid().sync()
+        out[i] = x[(i + 1) % x.size]
+
+    x, out = adapt((np.zeros(8), np.zeros(8)), to=device)
+    rotate[2, 4](x, out)
+    assert fetch(out).tolist() == [1, 2, 3, 4, 5, 6, 7, 0]
+
+
+def test_a_thread_polls_for_another_of_its_block(device):
+    @kernel
+    def relay(flags):
+        if cuda.threadIdx.x == 0:
+            while cuda.atomic.add(flags, 0, 0) == 0:
+                pass
+            flags[1] = 1
+        elif cuda.threadIdx.x == 32:
+            cuda.atomic.add(flags, 0, 1)
+
+    relay[1, 33](flags := adapt(np.zeros(2, np.int32), to=device))
+    assert fetch(flags).tolist() == [1, 1]

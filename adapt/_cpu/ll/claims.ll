@@ -1,4 +1,5 @@
 ; Shares out blocks that each run to their end. loop.ll, groups.ll or scheduler.ll supplies @cpu.run_block.
+; Only groups.ll is ever asked to run several blocks as one.
 
 ; Runs blocks until none is left, giving false, or until about %budget nanoseconds after %began.
 ;
@@ -43,7 +44,7 @@ region:
   %number = urem i32 %turn, %regions
   %number.wide = zext i32 %number to i64
   %start = mul i64 %number.wide, %share
-  %taken.at = getelementptr %Launch, ptr %launch, i32 0, i32 11, i32 %number
+  %taken.at = getelementptr %Launch, ptr %launch, i32 0, i32 11, i32 %number, i32 0
   br i1 %resuming, label %check, label %claim
 claim:
   %taken = atomicrmw add ptr %taken.at, i64 %chunk monotonic
@@ -66,13 +67,17 @@ unwanted:  ; A resumed claim may lie in any region, so it says nothing of this o
   br i1 %was_resumed, label %claim, label %region.end
 run:
   call void @cpu.enter_block(ptr %thread, i64 %block)
-  %passed = call i1 @cpu.run_block(ptr %thread)
+  %joined = call i32 @cpu.blocks_to_join(ptr %thread, i64 %block, i64 %end)
+  %passed = call i1 @cpu.run_block(ptr %thread, i32 %joined)
   br i1 %passed, label %advance, label %failed
 failed:
-  call void @cpu.thread_failed(ptr %launch, i64 %block, ptr %thread)
+  %ahead = call i64 @cpu.blocks_ahead(ptr %thread)
+  %culprit = add i64 %block, %ahead
+  call void @cpu.thread_failed(ptr %launch, i64 %culprit, ptr %thread)
   br label %leave
 advance:
-  %following = add i64 %block, 1
+  %joined.wide = zext i32 %joined to i64
+  %following = add i64 %block, %joined.wide
   %claimed = icmp ult i64 %following, %end
   br i1 %claimed, label %within, label %clock
 within:
@@ -97,4 +102,34 @@ leave:
   %unfinished = phi i1 [false, %no_memory], [false, %region.end], [false, %failed], [true, %pause], [true, %interrupt]
   call void @cpu.free(ptr %thread)
   ret i1 %unfinished
+}
+
+; How many blocks from %block on run as one: those of the claim that are in one row of the grid, as far as there is room.
+define i32 @cpu.blocks_to_join(ptr %thread, i64 %block, i64 %claim.end) {
+  %index.at = getelementptr %Thread, ptr %thread, i32 0, i32 2, i32 $block_inner
+  %count.at = getelementptr %Thread, ptr %thread, i32 0, i32 3, i32 $block_inner
+  %first.at = getelementptr %Thread, ptr %thread, i32 0, i32 16
+  %index = load i32, ptr %index.at
+  %count = load i32, ptr %count.at
+  store i32 %index, ptr %first.at
+  %size = call i32 @cpu.block_size(ptr %thread)
+  %room = udiv i32 $positions, %size
+  %in.row = sub i32 %count, %index
+  %claimed.wide = sub i64 %claim.end, %block
+  %claimed = trunc i64 %claimed.wide to i32
+  %available = call i32 @llvm.umin.i32(i32 %in.row, i32 %claimed)
+  %most = call i32 @llvm.umin.i32(i32 %available, i32 %room)
+  %joined = select i1 $joins_blocks, i32 %most, i32 1
+  ret i32 %joined
+}
+
+; How far the thread's block is after the first of those that were joined.
+define i64 @cpu.blocks_ahead(ptr %thread) {
+  %index.at = getelementptr %Thread, ptr %thread, i32 0, i32 2, i32 $block_inner
+  %first.at = getelementptr %Thread, ptr %thread, i32 0, i32 16
+  %index = load i32, ptr %index.at
+  %first = load i32, ptr %first.at
+  %ahead = sub i32 %index, %first
+  %wide = zext i32 %ahead to i64
+  ret i64 %wide
 }

@@ -14,7 +14,7 @@
   i32,   ; 8 the failed thread's index in its block
   i32,   ; 9 a lock over a failure's three fields, and over the queue
   i32,   ; 10 the number of regions
-  [$max_regions x i64],  ; 11 how many blocks of each region have been claimed
+  [$max_regions x [8 x i64]],  ; 11 how many blocks of each region have been claimed, each in a cache line of its own
   i64,   ; 12 the next block of the claim in which the caller paused
   i64,   ; 13 the end of that claim
   %Queue ; 14

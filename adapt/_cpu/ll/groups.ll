@@ -1,4 +1,4 @@
-; Runs a block of a kernel that is split into regions. split/__init__.py has the design.
+; Runs a block of a kernel that is split into regions, or several blocks as one. split/__init__.py has the design.
 ; runtime.py supplies @cpu.first_region and @cpu.run_region.
 
 ; Adjacent threads that are at the same place in the kernel. Its record lies at the position of its first thread.
@@ -11,16 +11,17 @@
 ; Lies at the start of the scratch memory. The arrays of own values follow it.
 %Block = type {
   [$max_threads x i64],  ; 0 the value that each thread has brought to a warp operation
-  [32 x i64],            ; 1 a margin, since a shuffle reads before it knows whether its source is in the warp
-  [$max_threads x i64],  ; 2 a copy of 0 made on release, since one group moves on before the next has read
-  [32 x i64],            ; 3 a margin
-  [$max_threads x i8],   ; 4 each thread's state: `State` in abi.py
-  [32 x i8],             ; 5 a margin, since states are read 32 at a time
-  [32 x i32],            ; 6 the lanes of each warp that were released together
-  i32,                   ; 7 the true predicates at the barrier that is filling
-  { i32, i32 },          ; 8 the threads at the barrier last released, and their true predicates
-  [$max_threads x %Group]  ; 9
+  [$positions x i8],     ; 1 each thread's state: `State` in abi.py
+  [32 x i8],             ; 2 a margin, since states are read 32 at a time
+  [32 x i32],            ; 3 the lanes of each warp that were released together
+  i32,                   ; 4 the true predicates at the barrier that is filling
+  { i32, i32 },          ; 5 the threads at the barrier last released, and their true predicates
+  [$positions x %Group]  ; 6
 }
+
+; A copy of what was brought, made on release, since one group moves on before the next has read. It has margins, because
+; a shuffle reads before it knows whether its source is in the warp. It lies apart so that LLVM can vectorise any shuffle.
+%Published = type { [32 x i64], [$max_threads x i64], [32 x i64] }
 
 define i64 @cpu.header_size() {
   %size = call i64 @cpu.pad(i64 ptrtoint (ptr getelementptr (%Block, ptr null, i32 1) to i64))
@@ -35,18 +36,23 @@ define i64 @cpu.scratch_size(ptr %thread) {
 
 ; Runs each group until it waits, and then releases those that can go on.
 ; Gives false if a thread fails, and leaves that thread's index and status in %thread.
-define i1 @cpu.run_block(ptr %thread) {
+define i1 @cpu.run_block(ptr %thread, i32 %joined) {
 entry:
+  %margins = alloca %Published, align 64
+  %published = getelementptr inbounds %Published, ptr %margins, i32 0, i32 1
+  %published.at = getelementptr %Thread, ptr %thread, i32 0, i32 17
+  store ptr %published, ptr %published.at
   %block = call ptr @cpu.scratch(ptr %thread)
-  %count = call i32 @cpu.block_size(ptr %thread)
+  %block.size = call i32 @cpu.block_size(ptr %thread)
+  %count = mul nuw nsw i32 %block.size, %joined
   %common = getelementptr %Thread, ptr %thread, i32 0, i32 14
   call void @cpu.start_group(ptr %thread, ptr %block, i32 %count)
   br label %look
 look:
   %first = phi i32 [0, %entry], [0, %release], [%end, %skip], [%first, %stop], [%first, %wait]
-  %group = getelementptr %Block, ptr %block, i32 0, i32 9, i32 %first
+  %group = getelementptr %Block, ptr %block, i32 0, i32 6, i32 %first
   %group.common = getelementptr %Group, ptr %group, i32 0, i32 2
-  %states = getelementptr %Block, ptr %block, i32 0, i32 4, i32 %first
+  %states = getelementptr %Block, ptr %block, i32 0, i32 1, i32 %first
   %state = load i8, ptr %states
   %end = call i32 @cpu.keep_alike(ptr %block, i32 %first)
   %size = sub i32 %end, %first
@@ -109,16 +115,17 @@ failed:
 
 ; Makes the whole block one group. The lanes that the last warp lacks count as finished.
 define void @cpu.start_group(ptr %thread, ptr %block, i32 %count) {
-  %states = getelementptr %Block, ptr %block, i32 0, i32 4
+  %states = getelementptr %Block, ptr %block, i32 0, i32 1
   %beyond = getelementptr i8, ptr %states, i32 %count
   call void @llvm.memset.p0.i32(ptr %states, i8 $READY, i32 %count, i1 false)
   store <32 x i8> splat (i8 $FINISHED), ptr %beyond, align 1
-  %true.at = getelementptr %Block, ptr %block, i32 0, i32 7
+  %true.at = getelementptr %Block, ptr %block, i32 0, i32 4
   store i32 0, ptr %true.at
-  %region = call i32 @cpu.first_region(i32 %count)
+  %size = call i32 @cpu.block_size(ptr %thread)
+  %region = call i32 @cpu.first_region(i32 %size)
   %with.end = insertvalue %Group zeroinitializer, i32 %count, 0
   %with.region = insertvalue %Group %with.end, i32 %region, 1, 0
-  %group = getelementptr %Block, ptr %block, i32 0, i32 9
+  %group = getelementptr %Block, ptr %block, i32 0, i32 6
   store %Group %with.region, ptr %group
   ret void
 }
@@ -126,9 +133,9 @@ define void @cpu.start_group(ptr %thread, ptr %block, i32 %count) {
 ; Cuts the group at %first where the state of its threads first changes, and gives its new end.
 define i32 @cpu.keep_alike(ptr %block, i32 %first) {
 entry:
-  %group = getelementptr %Block, ptr %block, i32 0, i32 9, i32 %first
+  %group = getelementptr %Block, ptr %block, i32 0, i32 6, i32 %first
   %end = load i32, ptr %group
-  %state.at = getelementptr %Block, ptr %block, i32 0, i32 4, i32 %first
+  %state.at = getelementptr %Block, ptr %block, i32 0, i32 1, i32 %first
   %state = load i8, ptr %state.at
   br label %compare
 compare:
@@ -147,7 +154,7 @@ found:
   br i1 %is.inside, label %cut, label %whole
 cut:
   %record = load %Group, ptr %group
-  %rest = getelementptr %Block, ptr %block, i32 0, i32 9, i32 %change
+  %rest = getelementptr %Block, ptr %block, i32 0, i32 6, i32 %change
   store %Group %record, ptr %rest
   store i32 %change, ptr %group
   ret i32 %change
@@ -157,7 +164,7 @@ whole:
 
 ; Those of the 32 threads from %position on that are in a state.
 define i32 @cpu.lanes_in_state(ptr %block, i32 %position, i8 %state) {
-  %at = getelementptr %Block, ptr %block, i32 0, i32 4, i32 %position
+  %at = getelementptr %Block, ptr %block, i32 0, i32 1, i32 %position
   %states = load <32 x i8>, ptr %at, align 1
   %one = insertelement <32 x i8> poison, i8 %state, i32 0
   %each = shufflevector <32 x i8> %one, <32 x i8> poison, <32 x i32> zeroinitializer
@@ -187,14 +194,14 @@ examine:
 compare:
   %lane = call i32 @cpu.lowest_lane(i32 %meeting)
   %waiter = add i32 %position, %lane
-  %request.at = getelementptr %Block, ptr %block, i32 0, i32 4, i32 %waiter
+  %request.at = getelementptr %Block, ptr %block, i32 0, i32 1, i32 %waiter
   %request = load i8, ptr %request.at
   %agreeing = call i32 @cpu.lanes_in_state(ptr %block, i32 %position, i8 %request)
   %complete = icmp eq i32 %agreeing, %live
   %earliest = call i32 @llvm.umin.i32(i32 %stuck.before, i32 %waiter)
   br i1 %complete, label %publish, label %examined
 publish:
-  call void @cpu.publish(ptr %block, i32 %position, i32 %live)
+  call void @cpu.publish(ptr %thread, ptr %block, i32 %position, i32 %live)
   call void @cpu.make_ready(ptr %block, i32 %position)
   br label %examined
 examined:
@@ -231,7 +238,7 @@ ended:
 
 ; Readies the live lanes of the warp at %position.
 define void @cpu.make_ready(ptr %block, i32 %position) {
-  %at = getelementptr %Block, ptr %block, i32 0, i32 4, i32 %position
+  %at = getelementptr %Block, ptr %block, i32 0, i32 1, i32 %position
   %states = load <32 x i8>, ptr %at, align 1
   %finished = icmp eq <32 x i8> %states, splat (i8 $FINISHED)
   %new = select <32 x i1> %finished, <32 x i8> %states, <32 x i8> splat (i8 $READY)
@@ -240,12 +247,13 @@ define void @cpu.make_ready(ptr %block, i32 %position) {
 }
 
 ; Lets the %live lanes of the warp at %position read each other's values. The others' are zero.
-define void @cpu.publish(ptr %block, i32 %position, i32 %live) {
+define void @cpu.publish(ptr %thread, ptr %block, i32 %position, i32 %live) {
 entry:
   %brought = getelementptr %Block, ptr %block, i32 0, i32 0, i32 %position
-  %published = getelementptr %Block, ptr %block, i32 0, i32 2, i32 %position
+  %all = call ptr @cpu.all_published(ptr %thread)
+  %published = getelementptr i64, ptr %all, i32 %position
   %number = lshr i32 %position, 5
-  %companions = getelementptr %Block, ptr %block, i32 0, i32 6, i32 %number
+  %companions = getelementptr %Block, ptr %block, i32 0, i32 3, i32 %number
   store i32 %live, ptr %companions
   %values = load <32 x i64>, ptr %brought, align 8
   %chosen = bitcast i32 %live to <32 x i1>
@@ -255,8 +263,8 @@ entry:
 }
 
 define void @cpu.close_tally(ptr %block, i32 %arrived) {
-  %true.at = getelementptr %Block, ptr %block, i32 0, i32 7
-  %tally.at = getelementptr %Block, ptr %block, i32 0, i32 8
+  %true.at = getelementptr %Block, ptr %block, i32 0, i32 4
+  %tally.at = getelementptr %Block, ptr %block, i32 0, i32 5
   %true = load i32, ptr %true.at
   %half = insertvalue { i32, i32 } poison, i32 %arrived, 0
   %tally = insertvalue { i32, i32 } %half, i32 %true, 1

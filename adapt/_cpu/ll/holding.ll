@@ -9,11 +9,12 @@
   i64,  ; 2 how many updates have not found their address in its slot
   i64,  ; 3 the lowest address held
   i64,  ; 4 the end of the highest
-  i1    ; 5 whether the kernel has been seen to access those addresses otherwise, after which nothing is held
+  i64,  ; 5 how many updates have found their address
+  i1    ; 6 whether it has ended: the kernel accesses those addresses otherwise, or seldom updates one twice
 }
 
 define void @cpu.begin_holding.$n(ptr %thread, ptr %hold, ptr %slots) {
-  %with.slots = insertvalue %Hold.$n { ptr null, i64 0, i64 0, i64 -1, i64 0, i1 false }, ptr %slots, 0
+  %with.slots = insertvalue %Hold.$n { ptr null, i64 0, i64 0, i64 -1, i64 0, i64 0, i1 false }, ptr %slots, 0
   store %Hold.$n %with.slots, ptr %hold
   store %Slot.$n zeroinitializer, ptr %slots
   %hold.at = getelementptr %Thread, ptr %thread, i32 0, i32 15, i32 $n
@@ -46,6 +47,8 @@ entry:
   %number = udiv i64 %address, $bytes
   %slot = call ptr @cpu.slot.$n(ptr %thread, i64 %number)
   %amount.at = getelementptr inbounds %Slot.$n, ptr %slot, i32 0, i32 1
+  %hits.at = call ptr @cpu.hold_field.$n(ptr %thread, i32 5)
+  %hits = load i64, ptr %hits.at
   %holder = load i64, ptr %slot
   %found = icmp eq i64 %holder, %address
   %usually = call i1 @llvm.expect.i1(i1 %found, i1 true)
@@ -54,9 +57,11 @@ combine:
   %earlier = load $kind, ptr %amount.at
   $combine
   store $kind %total, ptr %amount.at
+  %hits.new = add i64 %hits, 1
+  store i64 %hits.new, ptr %hits.at
   ret void
 missed:
-  %closed.at = call ptr @cpu.hold_field.$n(ptr %thread, i32 5)
+  %closed.at = call ptr @cpu.hold_field.$n(ptr %thread, i32 6)
   %closed = load i1, ptr %closed.at
   br i1 %closed, label %at.once, label %take
 at.once:
@@ -82,7 +87,14 @@ take:
   %often = icmp eq i64 %misses, 256
   %can.grow = icmp ugt i64 $slots, 1
   %grows = and i1 %often, %can.grow
-  br i1 %grows, label %grow, label %done
+  br i1 %grows, label %grow, label %judge
+judge:
+  %allowance = add i64 %hits, 16384
+  %in.vain = icmp ugt i64 %misses, %allowance
+  br i1 %in.vain, label %give.up, label %done
+give.up:
+  call void @cpu.end_holding.$n(ptr %thread)
+  br label %done
 grow:
   call void @cpu.empty_slot.$n(ptr %slot)
   call void @llvm.memset.p0.i64(ptr %slot, i8 0, i64 ptrtoint (ptr getelementptr (%Slot.$n, ptr null, i32 $slots) to i64), i1 false)
@@ -115,7 +127,7 @@ define void @cpu.end_holding.$n(ptr %thread) {
 entry:
   %mask.at = call ptr @cpu.hold_field.$n(ptr %thread, i32 1)
   %high.at = call ptr @cpu.hold_field.$n(ptr %thread, i32 4)
-  %closed.at = call ptr @cpu.hold_field.$n(ptr %thread, i32 5)
+  %closed.at = call ptr @cpu.hold_field.$n(ptr %thread, i32 6)
   %mask = load i64, ptr %mask.at
   br label %next
 next:
@@ -126,6 +138,7 @@ next:
   %more = icmp ult i64 %number, %mask
   br i1 %more, label %next, label %done
 done:
+  store i64 0, ptr %mask.at
   store i64 0, ptr %high.at
   store i1 true, ptr %closed.at
   ret void

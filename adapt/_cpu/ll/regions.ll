@@ -22,7 +22,7 @@ define ptr @cpu.own(ptr %thread, i64 %offset, i64 %size) {
 define void @cpu.choose(ptr %thread, i1 %condition) {
   %block = call ptr @cpu.scratch(ptr %thread)
   %position = call i64 @cpu.position(ptr %thread)
-  %at = getelementptr inbounds %Block, ptr %block, i32 0, i32 4, i64 %position
+  %at = getelementptr inbounds %Block, ptr %block, i32 0, i32 1, i64 %position
   %state = select i1 %condition, i8 $READY, i8 $READY_OTHERWISE
   store i8 %state, ptr %at
   ret void
@@ -31,7 +31,7 @@ define void @cpu.choose(ptr %thread, i1 %condition) {
 ; Before a barrier that counts.
 define void @cpu.vote(ptr %thread, i32 %predicate) {
   %block = call ptr @cpu.scratch(ptr %thread)
-  %true.at = getelementptr inbounds %Block, ptr %block, i32 0, i32 7
+  %true.at = getelementptr inbounds %Block, ptr %block, i32 0, i32 4
   %true = load i32, ptr %true.at
   %holds = icmp ne i32 %predicate, 0
   %vote = zext i1 %holds to i32
@@ -43,7 +43,7 @@ define void @cpu.vote(ptr %thread, i32 %predicate) {
 ; After it.
 define { i32, i32 } @cpu.tally(ptr %thread) {
   %block = call ptr @cpu.scratch(ptr %thread)
-  %at = getelementptr inbounds %Block, ptr %block, i32 0, i32 8
+  %at = getelementptr inbounds %Block, ptr %block, i32 0, i32 5
   %tally = load { i32, i32 }, ptr %at
   ret { i32, i32 } %tally
 }
@@ -62,24 +62,30 @@ define i32 @cpu.companions(ptr %thread) {
   %block = call ptr @cpu.scratch(ptr %thread)
   %position = call i64 @cpu.position(ptr %thread)
   %number = lshr i64 %position, 5
-  %at = getelementptr inbounds %Block, ptr %block, i32 0, i32 6, i64 %number
+  %at = getelementptr inbounds %Block, ptr %block, i32 0, i32 3, i64 %number
   %lanes = load i32, ptr %at
   ret i32 %lanes
 }
 
+define ptr @cpu.all_published(ptr %thread) {
+  %at = getelementptr %Thread, ptr %thread, i32 0, i32 17
+  %all = load ptr, ptr %at
+  ret ptr %all
+}
+
 define ptr @cpu.published(ptr %thread) {
-  %block = call ptr @cpu.scratch(ptr %thread)
+  %all = call ptr @cpu.all_published(ptr %thread)
   %position = call i64 @cpu.position(ptr %thread)
   %first = and i64 %position, -32
-  %values = getelementptr inbounds %Block, ptr %block, i32 0, i32 2, i64 %first
+  %values = getelementptr inbounds i64, ptr %all, i64 %first
   ret ptr %values
 }
 
 ; Where %distance is common, as it is for a shuffle up or down, a row of threads reads a row of values.
 define i32 @cpu.value_from(ptr %thread, i32 %group, i32 %distance) {
-  %block = call ptr @cpu.scratch(ptr %thread)
+  %all = call ptr @cpu.all_published(ptr %thread)
   %position = call i64 @cpu.position(ptr %thread)
-  %own = getelementptr inbounds %Block, ptr %block, i32 0, i32 2, i64 %position
+  %own = getelementptr inbounds i64, ptr %all, i64 %position
   %at = getelementptr inbounds i64, ptr %own, i32 %distance
   %value = load i64, ptr %at
   %narrow = trunc i64 %value to i32

@@ -13,27 +13,33 @@ entry:
   %i.at = getelementptr %Dim, ptr %thread, i32 0, i32 $outer
   %j.at = getelementptr %Dim, ptr %thread, i32 0, i32 $middle
   %k.at = getelementptr %Dim, ptr %thread, i32 0, i32 $inner
+  %depth = call i32 @cpu.block_extent(ptr %thread, i32 $outer)
+  %whole = insertvalue %Span zeroinitializer, i32 %width, 1
   %from.origin = icmp eq i32 %first, 0
   br i1 %from.origin, label %row, label %find.row
 find.row:
   %rows.before = udiv i32 %first, %width
   %start.first = mul i32 %rows.before, %width
-  %i.first = udiv i32 %rows.before, %height
+  %planes.before = udiv i32 %rows.before, %height
+  %b.first = udiv i32 %planes.before, %depth
+  %i.first = urem i32 %planes.before, %depth
   %j.first = urem i32 %rows.before, %height
   br label %row
 row:
   %start = phi i32 [0, %entry], [%start.first, %find.row], [%start.next, %row.end]
+  %b = phi i32 [0, %entry], [%b.first, %find.row], [%b.next, %row.end]
   %i = phi i32 [0, %entry], [%i.first, %find.row], [%i.next, %row.end]
   %j = phi i32 [0, %entry], [%j.first, %find.row], [%j.next, %row.end]
+  call void @cpu.enter_joined_block(ptr %thread, i32 %b)
   store i32 %i, ptr %i.at
   store i32 %j, ptr %j.at
   store i32 0, ptr %k.at
-  %whole = call %Span @cpu.part_of_row(i32 %start, i32 %width, i32 %first, i32 %end)
   store %Span %whole, ptr %bounds
   store %Span %whole, ptr %likely
   call void @cpu.find_spans.$n(ptr %thread, ptr %bounds, ptr %likely)
-  %bounds.found = load %Span, ptr %bounds
+  %bounds.of.row = load %Span, ptr %bounds
   %likely.found = load %Span, ptr %likely
+  %bounds.found = call %Span @cpu.within_group(%Span %bounds.of.row, i32 %start, i32 %first, i32 %end)
   %start.wide = zext i32 %start to i64
   %passed = call i1 @cpu.$run_row.$n(ptr %thread, i64 %start.wide, %Span %bounds.found, %Span %likely.found)
   br i1 %passed, label %row.end, label %failed
@@ -42,11 +48,17 @@ row.end:
   %plane.done = icmp eq i32 %j.following, %height
   %carry = zext i1 %plane.done to i32
   %j.next = select i1 %plane.done, i32 0, i32 %j.following
-  %i.next = add nuw nsw i32 %i, %carry
+  %i.following = add nuw nsw i32 %i, %carry
+  %block.done = icmp eq i32 %i.following, %depth
+  %block.carry = zext i1 %block.done to i32
+  %i.next = select i1 %block.done, i32 0, i32 %i.following
+  %b.next = add nuw nsw i32 %b, %block.carry
   %start.next = add nuw nsw i32 %start, %width
   %more = icmp ult i32 %start.next, %end
   br i1 %more, label %row, label %done
-done:
+done:  ; Or each loop would work out the last thread's index, in case a later one wanted it.
+  %index.at = getelementptr %Thread, ptr %thread, i32 0, i32 4
+  store i32 0, ptr %index.at
   ret i1 true
 failed:
   ret i1 false
@@ -86,8 +98,10 @@ done:
   ret i1 %passed
 }
 
-define i1 @cpu.run_span.$n(ptr %thread, i64 %start, i32 %first, i32 %end, i1 %likely) {
+define i1 @cpu.run_span.$n(ptr %thread, i64 %start, i32 %from, i32 %to, i1 %likely) {
 entry:
+  %first = call i32 @cpu.hide(i32 %from)
+  %end = call i32 @cpu.hide(i32 %to)
   %k.at = getelementptr %Dim, ptr %thread, i32 0, i32 $inner
   %likely.at = getelementptr %Thread, ptr %thread, i32 0, i32 11
   store i1 %likely, ptr %likely.at

@@ -22,7 +22,7 @@ define ptr @cpu.frame(ptr %block, i32 %count, i32 %index) {
 }
 
 ; Gives false if a thread fails, and leaves that thread's index and status in %model.
-define i1 @cpu.run_block(ptr %model) {
+define i1 @cpu.run_block(ptr %model, i32 %joined) {
   call void @cpu.start_threads(ptr %model)
   %outcome = call i32 @cpu.resume_block(ptr %model)
   %passed = icmp eq i32 %outcome, $BLOCK_FINISHED

@@ -57,16 +57,40 @@ define void @cpu.keep.ule(ptr %s, i64 %b, i64 %x) { %y = add i64 %x, 1   call vo
 define void @cpu.keep.eq(ptr %s, i64 %b, i64 %x)  { %y = add i64 %x, 1   call void @cpu.keep_between(ptr %s, i64 %b, i64 %x, i64 %y)       ret void }
 define void @cpu.keep.ne(ptr %s, i64 %b, i64 %x)  { %y = add i64 %x, 1   call void @cpu.keep_outside(ptr %s, i64 %b, i64 %x, i64 %y)       ret void }
 
-; The threads of the row at position %start that lie from position %first up to %end. Only a group can cut a row.
-define %Span @cpu.part_of_row(i32 %start, i32 %width, i32 %first, i32 %end) {
+; Gives an end of a span, and hides from LLVM how it was found. LLVM would work that out again for each version of the loop.
+define i32 @cpu.hide(i32 %end) {
+  %hidden = call i32 asm "", "=r,0"(i32 %end) nounwind willreturn memory(none)
+  %small = and i32 %hidden, 2047
+  ret i32 %small
+}
+
+; The part of a span, in the row at position %start, that lies from position %first up to %end. Only a group can cut a row.
+define %Span @cpu.within_group(%Span %span, i32 %start, i32 %first, i32 %end) {
+  %span.first = extractvalue %Span %span, 0
+  %span.end = extractvalue %Span %span, 1
   %skipped = call i32 @llvm.usub.sat.i32(i32 %first, i32 %start)
-  %from = call i32 @llvm.umin.i32(i32 %skipped, i32 $max_threads)
   %left = sub i32 %end, %start
-  %cut = call i32 @llvm.umin.i32(i32 %left, i32 %width)
-  %to = select i1 $is_split, i32 %cut, i32 %width
+  %from = call i32 @cpu.clamp(i32 %skipped, i32 %span.first, i32 $max_threads)
+  %to = call i32 @llvm.umin.i32(i32 %left, i32 %span.end)
   %half = insertvalue %Span poison, i32 %from, 0
-  %span = insertvalue %Span %half, i32 %to, 1
-  ret %Span %span
+  %cut = insertvalue %Span %half, i32 %to, 1
+  %part = select i1 $is_split, %Span %cut, %Span %span
+  ret %Span %part
+}
+
+; Sets blockIdx to that of the block %ahead places after the first, where several blocks run as one.
+define void @cpu.enter_joined_block(ptr %thread, i32 %ahead) {
+entry:
+  br i1 $joins_blocks, label %enter, label %done
+enter:
+  %first.at = getelementptr %Thread, ptr %thread, i32 0, i32 16
+  %index.at = getelementptr %Thread, ptr %thread, i32 0, i32 2, i32 $block_inner
+  %first = load i32, ptr %first.at
+  %index = add nuw nsw i32 %first, %ahead
+  store i32 %index, ptr %index.at
+  br label %done
+done:
+  ret void
 }
 
 ; The result of a bound, which every thread that runs has passed. LLVM still needs to know that it has, in

@@ -3,11 +3,11 @@
 ; regions.ll defines the others.
 
 ; Waits for all live threads of the block. Gives how many they are, and how many brought a true predicate.
-declare { i32, i32 } @cpu.barrier(ptr %thread, i32 %predicate)
+declare { i32, i32 } @cpu.barrier(ptr %thread, i32 %predicate) convergent
 
 ; Waits for the live lanes of %mask, and gives them.
 ; Operations: 0-3 the shuffles, 4-7 the votes, 8 syncwarp, 9 match_any, 10 match_all.
-declare i32 @cpu.meet(ptr %thread, i32 %operation, i32 %mask, i64 %value)
+declare i32 @cpu.meet(ptr %thread, i32 %operation, i32 %mask, i64 %value) convergent
 
 ; The 32 values that the warp's lanes brought to the meeting just ended.
 declare ptr @cpu.published(ptr %thread)

@@ -19,7 +19,9 @@
   i64,   ; 12 in a loop: its position in the block, the inner axis varying fastest
   ptr,   ; 13 the launch
   %Common,        ; 14 in a split kernel: the values that are common to its group
-  [$holds x ptr]  ; 15 the core's stores of atomic updates
+  [$holds x ptr], ; 15 the core's stores of atomic updates
+  i32,   ; 16 where several blocks run as one: the first one's index on the grid's inner axis
+  ptr    ; 17 in a split kernel: the values that its warp operations have published
 }
 
 %Common = type { $common }

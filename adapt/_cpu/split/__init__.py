@@ -8,6 +8,8 @@ group leaves a region by the same way. A branch that could send them to differen
 region, and the group is cut wherever two neighbours disagree. So nothing rests on a guess about which threads reach a
 barrier.
 
+Neighbouring blocks that share nothing begin as one group, so that a grid-stride loop reads long runs of memory.
+
 A value that a later region needs is one of three things:
 
 - *Common* to a group, like the counter of a loop around a barrier. It is kept once.

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from adapt._cpu import instructions
-from adapt._cpu.abi import State
+from adapt._cpu.abi import MAX_JOINED_THREADS, State
 from adapt._cpu.instructions import THREAD, call
 from adapt._cpu.split.regions import Regions, way_out
 from adapt._cuda.limits import MAX_THREADS
@@ -40,13 +40,14 @@ class Split(NamedTuple):
 
     regions: list[Region]
     common: dict[str, str]  # the type of each common value that is kept, by the parameter that takes it
-    own_bytes: int  # of the arrays of own values, for the largest block
+    positions: int  # the most threads that it runs together
+    own_bytes: int  # of the arrays of own values, for that many
 
 
 def write(regions: Regions, size_of: Callable[[str], int], alignment: int) -> Split:
     writer = _Writer(regions, functools.cache(size_of), alignment)
     made = [Region(writer.work(start), writer.steering(start)) for start in regions.blocks]
-    return Split(made, writer.common, writer.own_bytes)
+    return Split(made, writer.common, writer.positions, writer.own_bytes)
 
 
 def finished(name: str) -> str:
@@ -62,6 +63,7 @@ class _Writer:
     def __init__(self, regions: Regions, size_of: Callable[[str], int], alignment: int) -> None:
         self._regions, self._body, self._size_of, self._alignment = regions, regions.body, size_of, alignment
         self._numbers = {start: number for number, start in enumerate(regions.blocks)}
+        self.positions = MAX_JOINED_THREADS if regions.joins_blocks else MAX_THREADS
         self.own_bytes = 0
         self._place_local_arrays()
         self._values = self._body.values()
@@ -84,8 +86,11 @@ class _Writer:
             else:
                 blocks[label] = [*steps, end]
                 self._end_at_ways_out(blocks, label, lambda source, target: [*self._save_own(source, target), _RETURN])
-        has_effect = any(_has_effect(step) for block in blocks.values() for step in block)
-        return self._define("void", f"cpu.work.{self._numbers[start]}", blocks) if has_effect else None
+        # A thread returns as soon as it has nothing left to do, which guards.py can see.
+        earlier = flow.backwards({label: targets(block[-1]) for label, block in blocks.items()})
+        busy = flow.reachable(earlier, [label for label, block in blocks.items() if any(map(_has_effect, block))])
+        blocks = {label: block if label in busy else [_RETURN] for label, block in blocks.items()}
+        return self._define("void", f"cpu.work.{self._numbers[start]}", blocks) if busy else None
 
     def steering(self, start: str) -> str:
         """Where threads diverge, it takes the shortest path to where they meet. No common value depends on which."""
@@ -153,7 +158,7 @@ class _Writer:
     def _own_array(self, size: int) -> tuple[str, str]:
         """The arguments of `@cpu.own` for a new array. The gap after it keeps arrays out of each other's cache sets."""
         offset = self.own_bytes
-        self.own_bytes += size * MAX_THREADS + self._alignment
+        self.own_bytes += size * self.positions + self._alignment
         self.own_bytes += -self.own_bytes % self._alignment
         return f"i64 {offset}", f"i64 {size}"
 

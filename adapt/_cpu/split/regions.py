@@ -59,6 +59,7 @@ class Regions:
 
     Attributes:
         waits: The first block of each region that follows a wait, with the `State` of threads that wait there.
+        joins_blocks: Whether a group may span several blocks of threads: they have no waits and no shared memory.
         blocks: The blocks of each region in order, by its first.
         region: The region of each block.
         home: The block of each value.
@@ -70,6 +71,7 @@ class Regions:
 
     def __init__(self, body: Body, waits: dict[str, int], headers: list[str]) -> None:
         self.body, self.waits = body, waits
+        self.joins_blocks = not waits and all(step.callee != "cpu.shared" for _, step in body.steps())
         self.forks: set[str] = set()
         self._starts = {body.entry, *waits, *headers}
         self.settle()
@@ -152,5 +154,7 @@ class Regions:
     def _may_be_common(self, step: Instruction) -> bool:
         """What is loaded never is: another thread of the group may have changed it."""
         if not re.fullmatch(r"i\d+|ptr", self.body.types[step.name]):
+            return False
+        if self.joins_blocks and step.callee.startswith("nvvm.read.ptx.sreg.ctaid."):
             return False
         return step.opcode == "phi" or (instructions.is_pure(step) and not instructions.reads_thread(step))
