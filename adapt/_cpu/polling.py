@@ -1,7 +1,7 @@
 """Makes a thread give way when it polls: when it goes round a loop until another thread writes something.
 
-Such a loop is known by what decides whether it ends. Each of its turns then calls `@cpu.poll` (ll/waiting.ll), and
-the kernel runs on coroutines. A loop that is wrongly taken for one costs only speed.
+Such a loop is known by what decides whether it ends, or by a `nanosleep`. Each of its turns then calls `@cpu.poll`
+(ll/waiting.ll), and the kernel runs on coroutines. A loop that is wrongly taken for one costs only speed.
 """
 
 import collections
@@ -55,14 +55,13 @@ class _Loop:
 
     def polls(self) -> bool:
         watching = [step.name for step, access in self._accesses if self._watches(step, access)]
-        if not self._deciding.isdisjoint(watching):
+        if not self._deciding.isdisjoint(watching) or any(step.callee == "cpu.nanosleep" for step in self._steps):
             return True
         if not any(step.name in self._deciding and not access.is_atomic for step, access in self._accesses):
             return False
         # A plain load decides. One thread may poll, and tell its block through shared memory.
         used = {name for step in self._steps for name in step.uses}
-        fenced = any(instructions.is_fence(step) or step.callee == "cpu.nanosleep" for step in self._steps)
-        return fenced or not used.isdisjoint(watching) or self.is_idle()
+        return any(map(instructions.is_fence, self._steps)) or not used.isdisjoint(watching) or self.is_idle()
 
     def is_idle(self) -> bool:
         """Whether its turns change nothing that matters, so that only another thread's write can end it."""

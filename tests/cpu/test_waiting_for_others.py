@@ -51,6 +51,13 @@ def with_a_count(turn, mine):
             break
 
 
+def by_searching_and_sleeping(turn, mine):
+    slot = 0
+    while cuda.atomic.cas(turn, slot, mine, mine) != mine or slot:
+        slot = 1 - slot
+        cuda.nanosleep(100)
+
+
 IDLE = [by_adding_nothing, by_swapping, by_a_hinted_load, by_a_fence, by_a_plain_load]
 
 
@@ -69,7 +76,11 @@ def relay(wait):
 
 
 @pytest.mark.parametrize(
-    ("wait", "debug"), [*((wait, False) for wait in (*IDLE, by_a_flag, with_a_count)), (by_adding_nothing, True)]
+    ("wait", "debug"),
+    [
+        *((wait, False) for wait in (*IDLE, by_a_flag, with_a_count, by_searching_and_sleeping)),
+        (by_adding_nothing, True),
+    ],
 )
 def test_a_thread_can_poll_for_a_later_one_in_any_block(wait, debug):
     kernel = build(relay(wait), np.zeros(2, np.int64), np.zeros(1, np.int64), debug=debug)
