@@ -95,12 +95,15 @@ def refuse_assignment(self: Any, name: str, value: object) -> None:
 class NumbaTypeOf:
     """As `_numba_type_`, which Numba asks of an argument, it tells the caller of a plain `cuda.jit` kernel what to do.
 
-    To anyone else there is no such attribute. Stored pickles of a class name this one.
+    To anyone else an instance has no such attribute. The class has None, which to Numba means the same, since tools
+    like `%autoreload` read all that a class lists. Stored pickles of a class name this one.
     """
 
-    def __get__(self, obj: object, cls: type) -> NoReturn:
+    def __get__(self, obj: object, cls: type) -> None:
+        if obj is None:
+            return
         frame: FrameType | None = sys._getframe(1)
-        while obj is not None and frame and frame.f_globals.get("__name__", "").startswith(("numba", "functools")):
+        while frame and frame.f_globals.get("__name__", "").startswith(("numba", "functools")):
             if (frame.f_globals["__name__"], frame.f_code.co_name) == ("numba.cuda.dispatcher", "typeof_pyval"):
                 fix = "Put @kernel, from adapt, above @cuda.jit or in its place."
                 raise LaunchError.at(cls.__name__, "a kernel that takes structs", "a plain cuda.jit kernel", fix)
