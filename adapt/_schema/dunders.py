@@ -4,7 +4,7 @@ import dataclasses
 import reprlib
 import sys
 from types import FrameType
-from typing import Any, NoReturn
+from typing import Any
 
 from adapt._arrays.detect import library_of, summary
 from adapt._errors import FieldError, LaunchError, Problem

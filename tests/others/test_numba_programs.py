@@ -226,7 +226,10 @@ def test_a_bad_command_line(arguments):
 
 @pytest.mark.parametrize(
     "module",
-    [needing("filecheck", name) for name in ("cudapy.test_laplace", "cudapy.test_reduction", "doc_examples.test_matmul")],
+    [
+        needing("filecheck", name)
+        for name in ("cudapy.test_laplace", "cudapy.test_reduction", "doc_examples.test_matmul")
+    ],
 )
 def test_some_of_numbas_own_tests(module):
     summary = python("-m", "tests.numba_suite", module).stdout
