@@ -90,6 +90,19 @@ def test_votes_and_matches_leave_out_lanes_that_have_returned():
             assert out[t].tolist() == [*votes, same, same, same * uniform, uniform, bits(range(t % 32))]
 
 
+@pytest.mark.parametrize("splits", [False, True])
+def test_values_of_64_bits_match_only_in_both_halves(splits):
+    def kernel(x, out):
+        t = cuda.threadIdx.x
+        out[t, 0] = cuda.match_any_sync(FULL, x[t])
+        out[t, 1], out[t, 2] = cuda.match_all_sync(FULL, x[t])
+
+    odd = np.arange(32) % 2
+    x, out = np.concatenate([odd, odd << 32, odd * 0 - 5]), np.zeros((96, 3), np.uint32)
+    launch(kernel, 1, 96, x, out, splits=splits)
+    assert out.tolist() == [[EVEN, 0, 0], [ODD, 0, 0]] * 32 + [[FULL, FULL, 1]] * 32
+
+
 def test_activemask_follows_branches_and_reconverges():
     def kernel(out):
         t = cuda.threadIdx.x

@@ -8,8 +8,8 @@
   i32,         ; 3 waiting at an operation that has a mask
   i32,         ; 4 waiting at activemask
   [32 x i64],  ; 5 each lane's request: operation << 32 | mask, or the call site of activemask
-  [32 x i64],  ; 6 the value that each lane brought
-  [32 x i64],  ; 7 a copy of 6 made on release, since one lane moves on before the next has read
+  [32 x i32],  ; 6 the value that each lane brought
+  [32 x i32],  ; 7 a copy of 6 made on release, since one lane moves on before the next has read
   [32 x i32]   ; 8 the lanes that each lane was released with
 }
 

@@ -10,7 +10,7 @@
 
 ; Lies at the start of the scratch memory. The arrays of own values follow it.
 %Block = type {
-  [$max_threads x i64],  ; 0 the value that each thread has brought to a warp operation
+  [$max_threads x i32],  ; 0 the value that each thread has brought to a warp operation
   [$positions x i8],     ; 1 each thread's state: `State` in abi.py
   [32 x i8],             ; 2 a margin, since states are read 32 at a time
   [32 x i32],            ; 3 the lanes of each warp that were released together
@@ -21,7 +21,7 @@
 
 ; A copy of what was brought, made on release, since one group moves on before the next has read. It has margins, because
 ; a shuffle reads before it knows whether its source is in the warp. It lies apart so that LLVM can vectorise any shuffle.
-%Published = type { [32 x i64], [$max_threads x i64], [32 x i64] }
+%Published = type { [32 x i32], [$max_threads x i32], [32 x i32] }
 
 define i64 @cpu.header_size() {
   %size = call i64 @cpu.pad(i64 ptrtoint (ptr getelementptr (%Block, ptr null, i32 1) to i64))
@@ -251,14 +251,14 @@ define void @cpu.publish(ptr %thread, ptr %block, i32 %position, i32 %live) {
 entry:
   %brought = getelementptr %Block, ptr %block, i32 0, i32 0, i32 %position
   %all = call ptr @cpu.all_published(ptr %thread)
-  %published = getelementptr i64, ptr %all, i32 %position
+  %published = getelementptr i32, ptr %all, i32 %position
   %number = lshr i32 %position, 5
   %companions = getelementptr %Block, ptr %block, i32 0, i32 3, i32 %number
   store i32 %live, ptr %companions
-  %values = load <32 x i64>, ptr %brought, align 8
+  %values = load <32 x i32>, ptr %brought, align 4
   %chosen = bitcast i32 %live to <32 x i1>
-  %present = select <32 x i1> %chosen, <32 x i64> %values, <32 x i64> zeroinitializer
-  store <32 x i64> %present, ptr %published, align 8
+  %present = select <32 x i1> %chosen, <32 x i32> %values, <32 x i32> zeroinitializer
+  store <32 x i32> %present, ptr %published, align 4
   ret void
 }
 

@@ -49,11 +49,11 @@ define { i32, i32 } @cpu.tally(ptr %thread) {
 }
 
 ; Before a warp operation. In a kernel that has one, a thread's position is its index.
-define void @cpu.bring(ptr %thread, i64 %value) {
+define void @cpu.bring(ptr %thread, i32 %value) {
   %block = call ptr @cpu.scratch(ptr %thread)
   %position = call i64 @cpu.position(ptr %thread)
   %at = getelementptr inbounds %Block, ptr %block, i32 0, i32 0, i64 %position
-  store i64 %value, ptr %at
+  store i32 %value, ptr %at
   ret void
 }
 
@@ -77,7 +77,7 @@ define ptr @cpu.published(ptr %thread) {
   %all = call ptr @cpu.all_published(ptr %thread)
   %position = call i64 @cpu.position(ptr %thread)
   %first = and i64 %position, -32
-  %values = getelementptr inbounds i64, ptr %all, i64 %first
+  %values = getelementptr inbounds i32, ptr %all, i64 %first
   ret ptr %values
 }
 
@@ -85,9 +85,8 @@ define ptr @cpu.published(ptr %thread) {
 define i32 @cpu.value_from(ptr %thread, i32 %group, i32 %distance) {
   %all = call ptr @cpu.all_published(ptr %thread)
   %position = call i64 @cpu.position(ptr %thread)
-  %own = getelementptr inbounds i64, ptr %all, i64 %position
-  %at = getelementptr inbounds i64, ptr %own, i32 %distance
-  %value = load i64, ptr %at
-  %narrow = trunc i64 %value to i32
-  ret i32 %narrow
+  %own = getelementptr inbounds i32, ptr %all, i64 %position
+  %at = getelementptr inbounds i32, ptr %own, i32 %distance
+  %value = load i32, ptr %at
+  ret i32 %value
 }

@@ -34,7 +34,7 @@ examine:
   %lane = call i32 @cpu.lowest_lane(i32 %pending)
   %request.at = getelementptr i64, ptr %requests, i32 %lane
   %request = load i64, ptr %request.at
-  %group = call i32 @cpu.lanes_with(ptr %requests, i64 %request, i32 %pending)
+  %group = call i32 @cpu.lanes_asking(ptr %requests, i64 %request, i32 %pending)
   %rest = xor i32 %pending, %group
   %mask = trunc i64 %request to i32
   %needed = and i32 %mask, %live
@@ -56,7 +56,7 @@ define i32 @cpu.earliest_lanes(ptr %warp, i32 %lanes) {
   %chosen = bitcast i32 %lanes to <32 x i1>
   %sites = select <32 x i1> %chosen, <32 x i64> %all, <32 x i64> splat (i64 -1)
   %earliest = call i64 @llvm.vector.reduce.umin.v32i64(<32 x i64> %sites)
-  %group = call i32 @cpu.lanes_with(ptr %requests, i64 %earliest, i32 %lanes)
+  %group = call i32 @cpu.lanes_asking(ptr %requests, i64 %earliest, i32 %lanes)
   ret i32 %group
 }
 
@@ -73,8 +73,8 @@ next:
   %brought = getelementptr %Warp, ptr %warp, i32 0, i32 6, i32 %lane
   %published = getelementptr %Warp, ptr %warp, i32 0, i32 7, i32 %lane
   %companions = getelementptr %Warp, ptr %warp, i32 0, i32 8, i32 %lane
-  %value = load i64, ptr %brought
-  store i64 %value, ptr %published
+  %value = load i32, ptr %brought
+  store i32 %value, ptr %published
   store i32 %group, ptr %companions
   %below = sub i32 %pending, 1
   %rest = and i32 %pending, %below
@@ -82,4 +82,16 @@ next:
   br i1 %none, label %done, label %next
 done:
   ret void
+}
+
+; The lanes among %lanes that have made a request.
+define i32 @cpu.lanes_asking(ptr %requests, i64 %request, i32 %lanes) {
+  %loaded = load <32 x i64>, ptr %requests, align 8
+  %all = freeze <32 x i64> %loaded  ; the other lanes may never have made one
+  %one = insertelement <32 x i64> poison, i64 %request, i32 0
+  %each = shufflevector <32 x i64> %one, <32 x i64> poison, <32 x i32> zeroinitializer
+  %equal = icmp eq <32 x i64> %all, %each
+  %bits = bitcast <32 x i1> %equal to i32
+  %found = and i32 %bits, %lanes
+  ret i32 %found
 }

@@ -7,7 +7,7 @@ declare { i32, i32 } @cpu.barrier(ptr %thread, i32 %predicate) convergent
 
 ; Waits for the live lanes of %mask, and gives them.
 ; Operations: 0-3 the shuffles, 4-7 the votes, 8 syncwarp, 9 match_any, 10 match_all.
-declare i32 @cpu.meet(ptr %thread, i32 %operation, i32 %mask, i64 %value) convergent
+declare i32 @cpu.meet(ptr %thread, i32 %operation, i32 %mask, i32 %value) convergent
 
 ; The 32 values that the warp's lanes brought to the meeting just ended.
 declare ptr @cpu.published(ptr %thread)
@@ -45,22 +45,21 @@ define i32 @nvvm.barrier0.or(ptr %thread, i32 %predicate) {
 }
 
 ; The lanes of %group that brought %value to the meeting just ended.
-define i32 @cpu.brought(ptr %thread, i32 %group, i64 %value) {
+define i32 @cpu.brought(ptr %thread, i32 %group, i32 %value) {
   %published = call ptr @cpu.published(ptr %thread)
-  %lanes = call i32 @cpu.lanes_with(ptr %published, i64 %value, i32 %group)
+  %lanes = call i32 @cpu.lanes_with(ptr %published, i32 %value, i32 %group)
   ret i32 %lanes
 }
 
 define void @nvvm.bar.warp.sync(ptr %thread, i32 %mask) {
-  call i32 @cpu.meet(ptr %thread, i32 8, i32 %mask, i64 0)
+  call i32 @cpu.meet(ptr %thread, i32 8, i32 %mask, i32 0)
   ret void
 }
 
 ; PTX's shfl.sync. Modes: 0 index, 1 up, 2 down, 3 xor. %c holds a clamp and, from bit 8, a segment mask.
 ; A source lane that takes no part gives an undefined value on a GPU, and zero here.
 define { i32, i1 } @nvvm.shfl.sync.i32(ptr %thread, i32 %mask, i32 %mode, i32 %value, i32 %b, i32 %c) {
-  %wide = zext i32 %value to i64
-  %group = call i32 @cpu.meet(ptr %thread, i32 %mode, i32 %mask, i64 %wide)
+  %group = call i32 @cpu.meet(ptr %thread, i32 %mode, i32 %mask, i32 %value)
 
   %lane = call i32 @nvvm.read.ptx.sreg.laneid(ptr %thread)
   %operand = and i32 %b, 31
@@ -102,9 +101,9 @@ define { i32, i1 } @nvvm.shfl.sync.i32(ptr %thread, i32 %mask, i32 %mode, i32 %v
 ; Gives the ballot, and the verdict of the mode: 0 all, 1 any, 2 all equal, 3 ballot alone.
 define { i32, i1 } @nvvm.vote.sync(ptr %thread, i32 %mask, i32 %mode, i1 %predicate) {
   %operation = add i32 %mode, 4
-  %wide = zext i1 %predicate to i64
-  %group = call i32 @cpu.meet(ptr %thread, i32 %operation, i32 %mask, i64 %wide)
-  %ballot = call i32 @cpu.brought(ptr %thread, i32 %group, i64 1)
+  %wide = zext i1 %predicate to i32
+  %group = call i32 @cpu.meet(ptr %thread, i32 %operation, i32 %mask, i32 %wide)
+  %ballot = call i32 @cpu.brought(ptr %thread, i32 %group, i32 1)
   %all = icmp eq i32 %ballot, %group
   %any = icmp ne i32 %ballot, 0
   %equal = icmp eq i1 %all, %any
@@ -117,15 +116,15 @@ define { i32, i1 } @nvvm.vote.sync(ptr %thread, i32 %mask, i32 %mode, i1 %predic
   ret { i32, i1 } %result
 }
 
-define i32 @nvvm.match.any.sync.i64(ptr %thread, i32 %mask, i64 %value) {
-  %group = call i32 @cpu.meet(ptr %thread, i32 9, i32 %mask, i64 %value)
-  %same = call i32 @cpu.brought(ptr %thread, i32 %group, i64 %value)
+define i32 @nvvm.match.any.sync.i32(ptr %thread, i32 %mask, i32 %value) {
+  %group = call i32 @cpu.meet(ptr %thread, i32 9, i32 %mask, i32 %value)
+  %same = call i32 @cpu.brought(ptr %thread, i32 %group, i32 %value)
   ret i32 %same
 }
 
-define { i32, i1 } @nvvm.match.all.sync.i64(ptr %thread, i32 %mask, i64 %value) {
-  %group = call i32 @cpu.meet(ptr %thread, i32 10, i32 %mask, i64 %value)
-  %same = call i32 @cpu.brought(ptr %thread, i32 %group, i64 %value)
+define { i32, i1 } @nvvm.match.all.sync.i32(ptr %thread, i32 %mask, i32 %value) {
+  %group = call i32 @cpu.meet(ptr %thread, i32 10, i32 %mask, i32 %value)
+  %same = call i32 @cpu.brought(ptr %thread, i32 %group, i32 %value)
   %all = icmp eq i32 %same, %group
   %lanes = select i1 %all, i32 %group, i32 0
   %half = insertvalue { i32, i1 } poison, i32 %lanes, 0
@@ -133,14 +132,24 @@ define { i32, i1 } @nvvm.match.all.sync.i64(ptr %thread, i32 %mask, i64 %value) 
   ret { i32, i1 } %result
 }
 
-define i32 @nvvm.match.any.sync.i32(ptr %thread, i32 %mask, i32 %value) {
-  %wide = zext i32 %value to i64
-  %result = call i32 @nvvm.match.any.sync.i64(ptr %thread, i32 %mask, i64 %wide)
-  ret i32 %result
+; Values of 64 bits match if both their halves do.
+define i32 @nvvm.match.any.sync.i64(ptr %thread, i32 %mask, i64 %value) {
+  %shifted = lshr i64 %value, 32
+  %low = trunc i64 %value to i32
+  %high = trunc i64 %shifted to i32
+  %same.low = call i32 @nvvm.match.any.sync.i32(ptr %thread, i32 %mask, i32 %low)
+  %same.high = call i32 @nvvm.match.any.sync.i32(ptr %thread, i32 %mask, i32 %high)
+  %same = and i32 %same.low, %same.high
+  ret i32 %same
 }
 
-define { i32, i1 } @nvvm.match.all.sync.i32(ptr %thread, i32 %mask, i32 %value) {
-  %wide = zext i32 %value to i64
-  %result = call { i32, i1 } @nvvm.match.all.sync.i64(ptr %thread, i32 %mask, i64 %wide)
+define { i32, i1 } @nvvm.match.all.sync.i64(ptr %thread, i32 %mask, i64 %value) {
+  %shifted = lshr i64 %value, 32
+  %low = trunc i64 %value to i32
+  %high = trunc i64 %shifted to i32
+  %by.low = call { i32, i1 } @nvvm.match.all.sync.i32(ptr %thread, i32 %mask, i32 %low)
+  %by.high = call { i32, i1 } @nvvm.match.all.sync.i32(ptr %thread, i32 %mask, i32 %high)
+  %lows.match = extractvalue { i32, i1 } %by.low, 1
+  %result = select i1 %lows.match, { i32, i1 } %by.high, { i32, i1 } %by.low
   ret { i32, i1 } %result
 }

@@ -37,21 +37,21 @@ define void @cpu.nanosleep(ptr %thread, i32 %nanoseconds) {
 }
 
 ; Waits in the warp's set number %set, and gives the lanes that were released together.
-define i32 @cpu.request(ptr %thread, i32 %set, i64 %request, i64 %value) {
+define i32 @cpu.request(ptr %thread, i32 %set, i64 %request, i32 %value) {
   %warp = call ptr @cpu.warp(ptr %thread)
   %lane = call i32 @nvvm.read.ptx.sreg.laneid(ptr %thread)
   %request.at = getelementptr %Warp, ptr %warp, i32 0, i32 5, i32 %lane
   %value.at = getelementptr %Warp, ptr %warp, i32 0, i32 6, i32 %lane
   %group.at = getelementptr %Warp, ptr %warp, i32 0, i32 8, i32 %lane
   store i64 %request, ptr %request.at
-  store i64 %value, ptr %value.at
+  store i32 %value, ptr %value.at
   call void @cpu.wait(ptr %thread, i32 %set)
   %group = load i32, ptr %group.at
   ret i32 %group
 }
 
 ; Waits for the live lanes of %mask, and gives them.
-define i32 @cpu.meet(ptr %thread, i32 %operation, i32 %mask, i64 %value) {
+define i32 @cpu.meet(ptr %thread, i32 %operation, i32 %mask, i32 %value) {
   %bit = call i32 @cpu.lane_bit(ptr %thread)
   %own = and i32 %mask, %bit
   %outside = icmp eq i32 %own, 0
@@ -60,7 +60,7 @@ define i32 @cpu.meet(ptr %thread, i32 %operation, i32 %mask, i64 %value) {
   %mask.wide = zext i32 %mask to i64
   %high = shl i64 %operation.wide, 32
   %request = or i64 %high, %mask.wide
-  %group = call i32 @cpu.request(ptr %thread, i32 3, i64 %request, i64 %value)
+  %group = call i32 @cpu.request(ptr %thread, i32 3, i64 %request, i32 %value)
   ret i32 %group
 }
 
@@ -75,19 +75,18 @@ define i32 @cpu.value_from(ptr %thread, i32 %group, i32 %distance) {
   %wanted = add i32 %lane, %distance
   %source = and i32 %wanted, 31
   %values = call ptr @cpu.published(ptr %thread)
-  %at = getelementptr i64, ptr %values, i32 %source
-  %value = load i64, ptr %at
-  %narrow = trunc i64 %value to i32
+  %at = getelementptr i32, ptr %values, i32 %source
+  %value = load i32, ptr %at
   %shifted = lshr i32 %group, %source
   %present = trunc i32 %shifted to i1
-  %received = select i1 %present, i32 %narrow, i32 0
+  %received = select i1 %present, i32 %value, i32 0
   ret i32 %received
 }
 
 define i32 @cpu.activemask(ptr %thread) {
   %site = call i32 @cpu.site()
   %request = zext i32 %site to i64
-  %group = call i32 @cpu.request(ptr %thread, i32 4, i64 %request, i64 0)
+  %group = call i32 @cpu.request(ptr %thread, i32 4, i64 %request, i32 0)
   ret i32 %group
 }
 

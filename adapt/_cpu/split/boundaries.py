@@ -96,7 +96,7 @@ def cut_at_waits(body: Body) -> dict[str, int]:
                 state, before = int(State.AT_BARRIER), [call("", "void", "cpu.vote", f"i32 {value}")] * (value != "0")
                 after = call(step.name, "{ i32, i32 }", "cpu.tally")
             else:
-                state, before = State.AT_WARP + int(request[0]), [call("", "void", "cpu.bring", f"i64 {value}")]
+                state, before = State.AT_WARP + int(request[0]), [call("", "void", "cpu.bring", f"i32 {value}")]
                 after = call(step.name, "i32", "cpu.companions")
             rest = body.cut(label, place)
             is_used = step.name in used
