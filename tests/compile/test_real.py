@@ -73,11 +73,11 @@ GROUPS = {
         x * GRAVITY * math.pi; x * WEIGHTS[i]; x * WEIGHTS[1]; math.sqrt(2.0) * x; math.inf if x > 5 else x
         x * m.h; x * m.edges[i]; x * m.tolerance; x * loose; x * declared; real(i) / 3; real(0.1); float(i) * x""",
     "functions": """
-        min(x, 0.25); max(x, 0); max(i, 0.5); abs(x - 3); int(x * 10) * x; divmod(x, 0.3)[1]
+        min(x, 0.25); max(x, 0); max(i, 0.5); abs(x - 3); int(x * 10) * x
         math.sqrt(i); math.exp(-x / 2); math.log(x + 1); math.pow(x, 2); math.pow(x, 1.5); math.atan2(x, 1)
         math.hypot(x, 2.0); math.copysign(0.1, x); math.floor(x * 3) * 0.1; math.ldexp(x, 2); math.radians(x)
         (x * 1j + 0.5).imag; abs(complex(x, 0.5) * 2)""",
-    "rounding": "round(x * 3) * x",
+    "rounding": "round(x * 3) * x; divmod(x, 0.3)[1]",
     "callees": """
         x * Ratio.TENTH.value; halved(x); halved(0.2, 0.1); halved(-x); summed(x); (Vec(x, 1) * 0.1).x; (UP * x).y
         replace(UP, x=i).x / 3""",

@@ -111,3 +111,15 @@ def test_a_guard_holds_after_more_complex_arguments_than_fit_in_registers(kind, 
     whole = adapt(np.zeros(128), to=device)
     fill[2, 64](*[kind(1 + 2j)] * 5, whole[:40])
     assert fetch(whole).tolist() == [10] * 40 + [0] * 88
+
+
+def test_nan_differs_from_everything(device):
+    @kernel
+    def k(x, narrow, out):
+        out[0], out[1], out[2], out[3] = x[0] != x[0], x[0] != 1, narrow[0] != x[1], narrow[0] != narrow[0]
+        out[4], out[5], out[6] = x[1] != 1, x[1] != narrow[1], x[1] != x[1]
+
+    values = np.array([np.nan, 1])
+    x, narrow, out = adapt((values, values.astype(np.float32), np.zeros(7, bool)), to=device)
+    k[1, 1](x, narrow, out)
+    assert fetch(out).tolist() == [True] * 4 + [False] * 3

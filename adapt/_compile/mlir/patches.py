@@ -49,11 +49,12 @@ def table(compiler: Compiler, cc: tuple[int, int], report: bool, captured: list[
         (MLIRLower, "_cast_from_optional", optionals.unpack),
         (MLIRLower, "lower_inst", optionals.lower_statement),
         (MLIRLower, "store_var", optionals.store),
-        # What it lowers wrongly: `len` of an array, a slice with no start, the truth of a size, and `in`.
+        # What it lowers wrongly: `len` of an array, a slice with no start, the truth of a size, `in` and `!=`.
         (MLIRLower, "lower_call_expr_assign", repairs.length),
         (Slice, "__init__", repairs.make_slice),
         (MLIRLower, "store_var", repairs.store),
         (MLIRLower, "lower_binop_expr_assign", repairs.membership),
+        (MLIRLower, "lower_binop_expr_assign", repairs.inequality),
         # A raise keeps its message and its line, and ends the thread.
         (MLIRLower, "set_error_code", partial(faults.set_error, report)),
         (MLIRLower, "lower_static_raise", faults.lower_raise),

@@ -9,6 +9,7 @@ from numba_cuda_mlir._mlir.dialects import arith, memref
 from numba_cuda_mlir.lowering_utilities import index_of
 from numba_cuda_mlir.numba_cuda import types
 
+from adapt._compile.mlir import first_release
 from adapt._compile.mlir.operands import converted
 
 
@@ -35,6 +36,20 @@ def membership(original: Any, lower: Any, target: Any, function: Any, items: Any
     )
     matches = (arith.cmpi(arith.CmpIPredicate.eq, value, candidate) for candidate in candidates)
     lower.store_var(target, functools.reduce(arith.ori, matches))
+
+
+def inequality(original: Any, lower: Any, target: Any, function: Any, *sides: Any) -> None:
+    """In version 0.6.0, `x != y` is False if either is NaN."""
+    kinds = [lower.get_numba_type(side.name) for side in sides] if function is operator.ne else []
+    are_numbers = all(isinstance(kind, types.Float | types.Integer | types.Boolean) for kind in kinds)
+    if not (first_release.IS_INSTALLED and are_numbers and any(isinstance(kind, types.Float) for kind in kinds)):
+        original(lower, target, function, *sides)
+        return
+    shared = kinds[0] if kinds[0] == kinds[1] else types.float64
+    left, right = (
+        converted(lower, lower.load_var(side), kind, shared) for side, kind in zip(sides, kinds, strict=True)
+    )
+    lower.store_var(target, arith.cmpf(arith.CmpFPredicate.UNE, left, right))
 
 
 def store(original: Any, lower: Any, variable: Any, value: Any) -> None:
