@@ -28,6 +28,19 @@ define void @cpu.choose(ptr %thread, i1 %condition) {
   ret void
 }
 
+; Each thread offers a value, and the region's steering gets the last one.
+define void @cpu.offer(ptr %thread, i64 %value) {
+  %at = getelementptr %Thread, ptr %thread, i32 0, i32 18
+  store i64 %value, ptr %at
+  ret void
+}
+
+define i64 @cpu.offered(ptr %thread) {
+  %at = getelementptr %Thread, ptr %thread, i32 0, i32 18
+  %value = load i64, ptr %at
+  ret i64 %value
+}
+
 ; Before a barrier that counts.
 define void @cpu.vote(ptr %thread, i32 %predicate) {
   %block = call ptr @cpu.scratch(ptr %thread)

@@ -21,7 +21,8 @@
   %Common,        ; 14 in a split kernel: the values that are common to its group
   [$holds x ptr], ; 15 the core's stores of atomic updates
   i32,   ; 16 where several blocks run as one: the first one's index on the grid's inner axis
-  ptr    ; 17 in a split kernel: the values that its warp operations have published
+  ptr,   ; 17 in a split kernel: the values that its warp operations have published
+  i64    ; 18 in a split kernel: the last value offered to its group
 }
 
 %Common = type { $common }

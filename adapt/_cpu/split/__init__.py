@@ -18,7 +18,7 @@ A value that a later region needs is one of three things:
 
 boundaries  where regions begin, and which kernels can be split
 regions     the blocks of each region, the common values, and the forks
-counters    makes the counter of a loop common, though each thread starts it elsewhere
+counters    makes the counters of a loop common, though each thread starts them elsewhere
 functions   writes each region as two functions: one for each thread, and one that steers the group
 """
 
@@ -41,7 +41,7 @@ def split(kernel: Body, size_of: Callable[[str], int], alignment: int) -> Split 
         return None
     strided = boundaries.strided_loops(kernel)
     found = _regions(kernel, strided)
-    if found and strided and boundaries.breaks_other_loops(found, strided):
+    if found and strided and boundaries.breaks_other_loops(found):
         found = _regions(kernel, [])
     if found is None or len(found.blocks) > _MOST_REGIONS:
         return None
@@ -54,7 +54,8 @@ def _regions(kernel: Body, headers: list[str]) -> regions.Regions | None:
         return None
     body = kernel.copy()
     boundaries.separate_returns(body)
-    found = regions.Regions(body, boundaries.cut_at_waits(body), headers)
+    starts = [*headers, *counters.agree_on_turns(body, headers)]
+    found = regions.Regions(body, boundaries.cut_at_waits(body), starts)
     if counters.make_common(found):
         found.settle()
     return found

@@ -44,9 +44,9 @@ def strided_loops(body: Body) -> list[str]:
     return found
 
 
-def breaks_other_loops(regions: Regions, strided: list[str]) -> bool:
+def breaks_other_loops(regions: Regions) -> bool:
     """Whether a loop that one thread could run straight through has been cut up, as a `return` inside it does."""
-    needed = {*strided, *regions.waits}
+    needed = {*regions.wanted, *regions.waits}
     loops = flow.loops(regions.body.graph(), regions.body.entry)
     return any(header in regions.blocks and blocks.isdisjoint(needed) for header, blocks in loops.items())
 

@@ -59,6 +59,7 @@ class Regions:
 
     Attributes:
         waits: The first block of each region that follows a wait, with the `State` of threads that wait there.
+        wanted: The other blocks at which a region was asked to begin.
         joins_blocks: Whether a group may span several blocks of threads: they have no waits and no shared memory.
         blocks: The blocks of each region in order, by its first.
         region: The region of each block.
@@ -69,11 +70,11 @@ class Regions:
         forks: The blocks that end in a fork.
     """
 
-    def __init__(self, body: Body, waits: dict[str, int], headers: list[str]) -> None:
-        self.body, self.waits = body, waits
+    def __init__(self, body: Body, waits: dict[str, int], wanted: list[str]) -> None:
+        self.body, self.waits, self.wanted = body, waits, wanted
         self.joins_blocks = not waits and all(step.callee != "cpu.shared" for _, step in body.steps())
         self.forks: set[str] = set()
-        self._starts = {body.entry, *waits, *headers}
+        self._starts = {body.entry, *waits, *wanted}
         self.settle()
 
     def settle(self) -> None:
@@ -157,4 +158,6 @@ class Regions:
             return False
         if self.joins_blocks and step.callee.startswith("nvvm.read.ptx.sreg.ctaid."):
             return False
+        if step.callee == "cpu.offered":
+            return True
         return step.opcode == "phi" or (instructions.is_pure(step) and not instructions.reads_thread(step))
