@@ -46,7 +46,7 @@ def host_module(
     kernel = tools.link([_retarget(text, entry, shared, fastmath), runtime.operations()], entry)
     unsupported.check_symbols(kernel)
 
-    # Simplifying first leaves a tenth as much to be copied by inlining.
+    # Simplifying first leaves far less to be copied by inlining.
     simplified = tools.simplify(tools.parse(str(kernel)))
     apart = inlining.kept_apart(str(simplified), entry)
     flat = tools.simplify(tools.inline(simplified, keep=[entry, *apart]))
@@ -77,17 +77,15 @@ def _plan(tools: Toolchain, kernel: Module, flat: Module, plan: Plan, may_split:
     """Chooses among a loop, regions and coroutines. Gives the kernel's module in the form for that."""
     body, called = Body(plan.entry, tools.result_types(flat, plan.entry.name)), unsupported.declared(kernel)
     waits = not set(called).isdisjoint(instructions.WAITS)
-    syncs_grid = runtime.GRID_SYNC in called
-    if polling.give_way(body):
-        return editing.replace_function(str(flat), body.name, str(body)), plan._replace(
-            parks=True, syncs_grid=syncs_grid
-        )
-    # Simplifying may copy a barrier, and a coroutine tells barriers apart by their call sites.
-    as_coroutines = (
-        str(kernel),
-        plan._replace(parks=any(name.startswith("cudaCG") for name in called), syncs_grid=syncs_grid),
+    flat_text = str(flat)
+    plan = plan._replace(
+        syncs_grid=runtime.GRID_SYNC in called, parks=any(name.startswith("cudaCG") for name in called)
     )
-    others = [function.body for name, function in reader.functions(str(flat)).items() if name != body.name]
+    if polling.give_way(body):
+        return editing.replace_function(flat_text, body.name, str(body)), plan._replace(parks=True)
+    # Simplifying may reorder blocks, and `activemask` goes by their order.
+    as_coroutines = str(kernel), plan
+    others = [function.body for name, function in reader.functions(flat_text).items() if name != body.name]
     waits_in_recursion = any(f"@{name}(" in text for text in others for name in instructions.WAITS)
     if runtime.needs_coroutines(called) or waits_in_recursion or (waits and not may_split):
         return as_coroutines
@@ -102,7 +100,7 @@ def _plan(tools: Toolchain, kernel: Module, flat: Module, plan: Plan, may_split:
     if waits and plan.split is None:
         return as_coroutines
     text, plan = _plan_loops(body, plan)
-    return editing.replace_function(str(flat), body.name, text), plan
+    return editing.replace_function(flat_text, body.name, text), plan
 
 
 def _plan_loops(body: Body, plan: Plan) -> tuple[str, Plan]:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numba import cuda
 
+import adapt
 from adapt._cpu import compile_kernel
 from adapt._errors import KernelError
 from tests.cpu.harness import build, dim, launch, nvvm_ir, optimised_ir, pack, plan_of
@@ -124,6 +125,26 @@ def test_a_failure_among_blocks_that_run_as_one_names_its_own():
     bad = np.zeros(100_000, bool)
     bad[3 * 6400 + 13 * 32 + 5] = True
     assert plan_of(kernel, bad).joins_blocks and launch(kernel, 200, 32, bad)[1:] == ((13, 0, 0), (5, 0, 0))
+
+
+@cuda.jit(device=True)
+def swap(value, depth):
+    """It is recursive, so that it is not inlined."""
+    if depth == 0:
+        kept = cuda.shared.array(32, np.int64)
+        before, kept[cuda.threadIdx.x] = kept[cuda.threadIdx.x], value
+        return before
+    return swap(value, depth - 1)
+
+
+def test_blocks_with_shared_memory_never_run_as_one():
+    @adapt.kernel(on="cpu")
+    def kernel(out, depth):
+        for i in range(cuda.grid(1), out.size, cuda.gridsize(1)):
+            out[i] = swap(i, depth)
+
+    kernel[100, 32](out := np.zeros(6400, np.int64), 2)
+    np.testing.assert_array_equal(out[3200:], np.arange(3200))
 
 
 def some_lanes(out):

@@ -1,4 +1,4 @@
-"""Makes the counter of a loop common to a group, though each thread starts it elsewhere.
+"""Makes the counters of a loop common to a group, though each thread starts them elsewhere.
 
 In `for i in range(start, n, stride)`, `i` becomes `start` plus a common offset. If `i` were kept for each thread, LLVM
 could not see that neighbouring threads have neighbouring elements.

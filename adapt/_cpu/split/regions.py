@@ -54,6 +54,12 @@ def _fails(step: Instruction) -> bool:
     return step.opcode == "unreachable"
 
 
+def _may_share_memory(body: Body) -> bool:
+    """A function that is not inlined may have a shared array of its own."""
+    values = body.values()
+    return any(step.callee == "cpu.shared" or instructions.is_opaque(step, values) for _, step in body.steps())
+
+
 class Regions:
     """A kernel's body, divided into regions.
 
@@ -72,7 +78,7 @@ class Regions:
 
     def __init__(self, body: Body, waits: dict[str, int], wanted: list[str]) -> None:
         self.body, self.waits, self.wanted = body, waits, wanted
-        self.joins_blocks = not waits and all(step.callee != "cpu.shared" for _, step in body.steps())
+        self.joins_blocks = not (waits or _may_share_memory(body))
         self.forks: set[str] = set()
         self._starts = {body.entry, *waits, *wanted}
         self.settle()
