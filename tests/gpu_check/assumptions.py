@@ -39,7 +39,7 @@ class Spinner:
         self.ptr = int(driver.call("cuMemAlloc", 16))
         driver.call("cuMemsetD8", self.ptr, 0, 16)
         args = adapt(np.zeros(2), to="cuda:0"), steps
-        plan, (params, _, _) = spin._specialisations.plan_for(args, {})
+        plan, (params, *_) = spin._specialisations.plan_for(args, {})
         program = plan.program
         binary = program.binary(driver.compute_capability(0))
         self.module = driver.call("cuModuleLoadData", binary.cubin)
