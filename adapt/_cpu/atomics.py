@@ -82,7 +82,7 @@ _Update = tuple[str, Instruction, Access]
 
 def _candidates(body: Body) -> list[tuple[Hold, list[_Update]]]:
     """The updates whose results are not used. One at the same address for a whole block needs only one slot."""
-    values, used = body.values(), {name for _, step in body.steps() for name in step.uses}
+    values, used = body.values(), body.used()
     if any("addrspace" in kind for kind in body.types.values()):
         return []  # ll/holding.ll takes plain pointers
     same_for_block = set(body.parameters)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from adapt._cpu.builtins import memory
 from adapt._llvm import reader
-from adapt._llvm.body import incoming
+from adapt._llvm.body import Body, incoming
 from adapt._llvm.reader import Instruction
 
 THREAD = '%"cuda thread"'
@@ -44,6 +44,11 @@ def arguments(step: Instruction) -> list[str]:
 def result_slot(result: str, parameters: Mapping[str, str]) -> str | None:
     """Where a kernel that returns a status stores the None that it returns."""
     return None if result == "void" else list(parameters)[1]
+
+
+def waits(body: Body) -> bool:
+    """Whether it has a barrier or a warp operation."""
+    return any(step.callee in WAITS for _, step in body.steps())
 
 
 def is_pure(step: Instruction) -> bool:

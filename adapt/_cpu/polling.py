@@ -33,9 +33,9 @@ class _Kernel:
 
     def __init__(self, body: Body, graph: flow.Graph) -> None:
         self.body, self.graph, self.values = body, graph, body.values()
-        self.home = {step.name: label for label, step in body.steps() if step.name}
+        self.home = body.homes()
         self.dominators = flow.Dominators(graph, body.entry)
-        self.waits = any(step.callee in WAITS for _, step in body.steps())
+        self.waits = instructions.waits(body)
         self.deciders: dict[str, list[str]] = collections.defaultdict(list)
         """For each block, those whose branch decides whether it runs."""
         meeting = flow.meeting_points(graph)
@@ -60,7 +60,7 @@ class _Loop:
         if not any(step.name in self._deciding and not access.is_atomic for step, access in self._accesses):
             return False
         # A plain load decides. One thread may poll, and tell its block through shared memory.
-        used = {name for step in self._steps for name in step.uses}
+        used = self._kernel.body.used(self.blocks)
         return any(map(instructions.is_fence, self._steps)) or not used.isdisjoint(watching) or self.is_idle()
 
     def is_idle(self) -> bool:

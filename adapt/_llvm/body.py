@@ -47,6 +47,14 @@ class Body:
         """The instructions that have a result, by its name."""
         return {step.name: step for _, step in self.steps() if step.name}
 
+    def homes(self) -> dict[str, str]:
+        """The block of each value."""
+        return {step.name: label for label, step in self.steps() if step.name}
+
+    def used(self, labels: Iterable[str] | None = None) -> set[str]:
+        """The names that the instructions of these blocks, or of all, mention."""
+        return {name for _, step in self.steps(labels) for name in step.uses}
+
     def operands(self, step: Instruction) -> list[str]:
         """The values that an instruction uses."""
         return [name for name in step.uses if name in self.types]

@@ -24,6 +24,7 @@ functions   writes each region as two functions: one for each thread, and one th
 
 from collections.abc import Callable
 
+from adapt._cpu import instructions
 from adapt._cpu.split import boundaries, counters, functions, regions
 from adapt._cpu.split.functions import Split
 from adapt._llvm.body import Body
@@ -50,7 +51,7 @@ def split(kernel: Body, size_of: Callable[[str], int], alignment: int) -> Split 
 
 
 def _regions(kernel: Body, headers: list[str]) -> regions.Regions | None:
-    if not (headers or boundaries.waits(kernel)):
+    if not (headers or instructions.waits(kernel)):
         return None
     body = kernel.copy()
     boundaries.separate_returns(body)

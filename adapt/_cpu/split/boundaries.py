@@ -15,10 +15,6 @@ _LEAST_STRIDE = 16
 _LONGEST_FOR_LOOPS = 1500
 
 
-def waits(body: Body) -> bool:
-    return any(step.callee in WAITS for _, step in body.steps())
-
-
 def can_split(body: Body) -> bool:
     """Whether each warp operation is one for the whole warp."""
     meetings = (instructions.arguments(step) for _, step in body.steps() if step.callee == "cpu.meet")
@@ -28,7 +24,7 @@ def can_split(body: Body) -> bool:
 def strided_loops(body: Body) -> list[str]:
     """The headers of loops in which neighbouring threads, rather than one thread's turns, have neighbouring indices."""
     loops = flow.loops(body.graph(), body.entry)
-    if not loops or (not waits(body) and sum(map(len, body.blocks.values())) > _LONGEST_FOR_LOOPS):
+    if not loops or (not instructions.waits(body) and sum(map(len, body.blocks.values())) > _LONGEST_FOR_LOOPS):
         return []
     values, moves_with = body.values(), axes.steps_with(body)
     found = []
@@ -85,7 +81,7 @@ def cut_at_waits(body: Body) -> dict[str, int]:
 
     A thread hands its value over before the cut, and asks for the outcome after it.
     """
-    used = {name for _, step in body.steps() for name in step.uses}
+    used = body.used()
     found: dict[str, int] = {}
     for label, block in list(body.blocks.items()):
         for place, step in reversed(list(enumerate(block))):

@@ -90,7 +90,7 @@ class Regions:
             if self._gather_ways_out():
                 self._divide()
             successors = self.body.graph()
-            self.home = {step.name: label for label, step in self.body.steps() if step.name}
+            self.home = self.body.homes()
             self.paths = {start: Paths(self, start, successors) for start in self.blocks}
             if not (forks := self._find_varying()):
                 return
